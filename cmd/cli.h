@@ -1,0 +1,27 @@
+/* The commands, and the arguments that they get. */
+#pragma once
+
+#include "kingest/kingest.h"
+
+/* Filled in from the option table. Strings point into argv. */
+typedef struct {
+    kingest_strings operands; /* with the values of -c and -d, which also set options.kind */
+    kingest_options options;  /* with a monitor that writes to the terminal */
+    const char *format;
+    const char *sort_by;
+    bool full;
+    bool unzip;
+    bool datasets;
+    bool quiet;
+    bool json;
+    bool help;
+    uint64_t page;
+} cli_arguments;
+
+/* Each returns the exit code. */
+int cli_auth(const cli_arguments *arguments);
+int cli_search(const cli_arguments *arguments);
+int cli_ls(const cli_arguments *arguments);
+int cli_fetch(const cli_arguments *arguments);
+int cli_schema(const cli_arguments *arguments);
+int cli_ingest(const cli_arguments *arguments);

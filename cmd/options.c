@@ -1,0 +1,107 @@
+#include "options.h"
+
+#define AT(field) offsetof(cli_arguments, field)
+#define READERS (FOR_LS | FOR_SCHEMA | FOR_INGEST)
+#define TYPERS (FOR_SCHEMA | FOR_INGEST)
+#define ALL (~0U)
+
+const cli_command cli_commands[] = {
+    {"auth", FOR_AUTH, "[FILE|-]", 0, 1,
+     "install a kaggle.json or a token; with no FILE, check the one in use", cli_auth},
+    {"search", FOR_SEARCH, "[WORDS]", 0, SIZE_MAX, "find competitions or datasets", cli_search},
+    {"ls", FOR_LS, "SRC...", 1, SIZE_MAX, "list members, sizes and the tables they would become",
+     cli_ls},
+    {"fetch", FOR_FETCH, "SRC", 1, 1, "save the archive, or with --unzip its members", cli_fetch},
+    {"schema", FOR_SCHEMA, "SRC...", 1, SIZE_MAX, "draft a schema from the first rows", cli_schema},
+    {"ingest", FOR_INGEST, "SRC...", 1, SIZE_MAX, "download, unzip, type, write Parquet, report",
+     cli_ingest},
+    {0},
+};
+
+/* clang-format off */
+const cli_option cli_options[] = {
+    {"Source", "competition", 'c', TAKES_COMPETITION, AT(operands), READERS | FOR_FETCH, "SLUG",
+     "a Kaggle competition, even if a path has that name"},
+    {"Source", "dataset", 'd', TAKES_DATASET, AT(operands), READERS | FOR_FETCH, "OWNER/NAME",
+     "a Kaggle dataset, even if a path has that name"},
+
+    {"Search", "datasets", 0, TAKES_NOTHING, AT(datasets), FOR_SEARCH, NULL,
+     "find datasets instead of competitions"},
+    {"Search", "sort-by", 0, TAKES_TEXT, AT(sort_by), FOR_SEARCH, "ORDER",
+     "such as prize or latest-deadline; for datasets, votes or updated"},
+    {"Search", "page", 0, TAKES_COUNT, AT(page), FOR_SEARCH, "N", "which page of results, from 1"},
+
+    {"Members", "file", 'f', TAKES_MANY, AT(options.files), READERS | FOR_FETCH, "GLOB",
+     "only these members"},
+    {"Members", "skip", 0, TAKES_MANY, AT(options.skip), READERS | FOR_FETCH, "GLOB",
+     "leave these members out"},
+    {"Members", "table", 0, TAKES_TEXT, AT(options.table), READERS, "NAME",
+     "unite all members in one table, by column name"},
+    {"Members", "no-merge", 0, TAKES_NOTHING, AT(options.no_merge), READERS, NULL,
+     "keep shards (train_0, train_1) as separate tables"},
+    {"Members", "source-column", 0, TAKES_TEXT, AT(options.source_column), TYPERS, "NAME",
+     "add a column that holds each row's member"},
+    {"Members", "extract", 0, TAKES_MANY, AT(options.extract), FOR_LS | FOR_INGEST, "GLOB",
+     "copy these members to OUT/files as they are"},
+
+    {"Dialect", "delimiter", 0, TAKES_TEXT, AT(options.delimiter), READERS, "TEXT",
+     "what separates fields, such as ';', '\\t' or '::'"},
+    {"Dialect", "quote", 0, TAKES_TEXT, AT(options.quote), READERS, "CHAR",
+     "the quote character, or none"},
+    {"Dialect", "escape", 0, TAKES_TEXT, AT(options.escape), READERS, "CHAR",
+     "makes the next character plain text, such as '\\'"},
+    {"Dialect", "header", 0, TAKES_NOTHING, AT(options.header), READERS, NULL,
+     "the first row holds the names"},
+    {"Dialect", "no-header", 0, TAKES_NOTHING, AT(options.no_header), READERS, NULL,
+     "the first row is data"},
+    {"Dialect", "names", 0, TAKES_TEXT, AT(options.names), READERS, "A,B", "the column names"},
+    {"Dialect", "skip-lines", 0, TAKES_TEXT, AT(options.skip_lines), READERS, "N",
+     "the table starts after exactly N lines"},
+    {"Dialect", "encoding", 0, TAKES_MANY, AT(options.encodings), READERS, "[GLOB=]NAME",
+     "these members are not UTF-8 but, say, windows-1252"},
+    {"Dialect", "decimal", 0, TAKES_TEXT, AT(options.decimal), READERS, "CHAR",
+     "the decimal mark: '.' or ','"},
+    {"Dialect", "date-format", 0, TAKES_TEXT, AT(options.date_format), READERS, "FORMAT",
+     "how dates are spelled, such as %d/%m/%Y"},
+    {"Dialect", "trim", 0, TAKES_NOTHING, AT(options.trim), TYPERS, NULL,
+     "drop the spaces around text"},
+    {"Dialect", "null", 0, TAKES_MANY, AT(options.nulls), READERS, "[GLOB=]TOKEN",
+     "TOKEN is null in these columns"},
+    {"Dialect", "bad-rows", 0, TAKES_TEXT, AT(options.bad_rows), TYPERS, "MODE",
+     "set-aside (the default), skip, pad or fail"},
+
+    {"Types", "schema", 0, TAKES_TEXT, AT(options.schema), TYPERS, "FILE",
+     "a schema.json, or a column,dtype CSV"},
+    {"Types", "type", 0, TAKES_MANY, AT(options.types), TYPERS, "GLOB=TYPE",
+     "bool, int8 to int64, float32, float64, date, timestamp, string, category"},
+    {"Types", "all-text", 0, TAKES_NOTHING, AT(options.all_text), TYPERS, NULL,
+     "every other column is a string"},
+    {"Types", "full", 0, TAKES_NOTHING, AT(full), FOR_SCHEMA, NULL, "judge all rows"},
+
+    {"Output", "out", 'o', TAKES_TEXT, AT(options.out), FOR_INGEST | FOR_FETCH, "FOLDER",
+     "where to write"},
+    {"Output", "out", 'o', TAKES_TEXT, AT(options.out), FOR_SCHEMA, "FILE",
+     "also write the draft here, to edit and pass to --schema"},
+    {"Output", "path", 'p', TAKES_TEXT, AT(options.out), FOR_FETCH, "FOLDER",
+     "the same as --out"},
+    {"Output", "unzip", 0, TAKES_NOTHING, AT(unzip), FOR_FETCH, NULL,
+     "write the members and never the archive"},
+    {"Output", "format", 0, TAKES_TEXT, AT(format), FOR_SCHEMA, "NAME",
+     "print as json, or as code for spark, pandas, polars or sql"},
+    {"Output", "part-size", 0, TAKES_SIZE, AT(options.part_size), FOR_INGEST, "SIZE",
+     "about this much in each file (128MB)"},
+    {"Output", "level", 0, TAKES_COUNT, AT(options.level), FOR_INGEST, "N",
+     "zstd level, 1 to 19 (by default, tuned for each page)"},
+    {"Output", "force", 0, TAKES_NOTHING, AT(options.force), FOR_INGEST | FOR_FETCH | FOR_SCHEMA,
+     NULL, "remake what is up to date; fetch and schema also overwrite"},
+
+    {"Run", "threads", 0, TAKES_COUNT, AT(options.threads), TYPERS, "N",
+     "how many (by default, one for each usable core)"},
+    {"Run", "memory", 0, TAKES_SIZE, AT(options.memory), TYPERS, "SIZE",
+     "the budget that sizes row groups (256MiB)"},
+    {"Run", "quiet", 'q', TAKES_NOTHING, AT(quiet), ALL, NULL, "no progress, notes or summary"},
+    {"Run", "json", 0, TAKES_NOTHING, AT(json), ALL, NULL, "print the result as JSON"},
+    {"Run", "help", 'h', TAKES_NOTHING, AT(help), ALL, NULL, "show this help"},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,81 @@
+/* The progress line and cancellation. Colab's terminal has no size and no cursor movement, so the
+ * line is redrawn with a leading CR and spaces alone; a log gets a whole line now and then. */
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "terminal.h"
+
+#define SECONDS_BETWEEN_LOG_LINES 10
+
+static atomic_bool stop_asked;
+static size_t width_on_screen;
+static double last_logged;
+
+static void ask_to_stop(int signal_number) {
+    (void)signal_number;
+    stop_asked = true;
+}
+
+static bool cancelled(void *user) {
+    (void)user;
+    return stop_asked;
+}
+
+static void note(void *user, const char *text) {
+    (void)user;
+    cli_say("note", text);
+}
+
+static void describe(const kingest_progress *now, char *line, size_t capacity) {
+    char total[48] = "", rows[48] = "", left[48] = "";
+    double rate = (double)now->bytes / now->seconds;
+    if (now->rows)
+        (void)snprintf(rows, sizeof rows, ", %s rows", cli_count(now->rows).text);
+    if (now->bytes_total != KINGEST_UNKNOWN_SIZE && now->bytes) {
+        unsigned long seconds = (unsigned long)((double)(now->bytes_total - now->bytes) / rate + 1);
+        (void)snprintf(total, sizeof total, " of %s", cli_bytes(now->bytes_total).text);
+        (void)snprintf(left, sizeof left, ", %lu:%02lu left", seconds / 60, seconds % 60);
+    }
+    (void)snprintf(line, capacity, "%s%s%s, %s/s%s  %s", cli_bytes(now->bytes).text, total, rows,
+                   cli_bytes((uint64_t)rate).text, left, now->member);
+}
+
+static void show_progress(void *user, const kingest_progress *now) {
+    (void)user;
+    char line[512];
+    describe(now, line, sizeof line);
+    if (isatty(STDERR_FILENO)) {
+        struct winsize window;
+        bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1;
+        width_on_screen = sized && window.ws_col <= 100 ? window.ws_col - 1U : 99;
+        (void)fputc('\r', stderr);
+        cli_put_cell(stderr, line, width_on_screen);
+        (void)fflush(stderr);
+    } else if (now->seconds - last_logged >= SECONDS_BETWEEN_LOG_LINES) {
+        last_logged = now->seconds;
+        cli_say("progress", line);
+    }
+}
+
+void cli_end_progress(void) {
+    if (width_on_screen) {
+        (void)fprintf(stderr, "\r%*s\r", (int)width_on_screen, "");
+        (void)fflush(stderr);
+    }
+    width_on_screen = 0;
+}
+
+kingest_monitor cli_monitor(bool quiet) {
+    /* A second signal kills at once; the next run clears what that leaves. */
+    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = (int)SA_RESETHAND};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+    (void)signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a write error */
+    return (kingest_monitor){
+        .note = quiet ? NULL : note,
+        .progress = quiet ? NULL : show_progress,
+        .cancelled = cancelled,
+    };
+}

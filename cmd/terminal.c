@@ -1,0 +1,118 @@
+#include "terminal.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+typedef struct {
+    char text[8];
+    size_t used;  /* bytes of input */
+    size_t width; /* characters of output */
+} glyph;
+
+static size_t utf8_length(const unsigned char *text) {
+    size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : text[0] >= 0xC2 ? 2 : 0;
+    for (size_t i = 1; i < length; i++)
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+    return text[0] > 0xF4 ? 0 : length;
+}
+
+static glyph next_glyph(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    glyph next = {.used = bytes[0] < 0x80 ? 1 : utf8_length(bytes), .width = 1};
+    bool control = bytes[0] < ' ' || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0);
+    if (next.used && !control) {
+        memcpy(next.text, text, next.used);
+        return next;
+    }
+    static const char named[] = "\n\r\t";
+    const char *known = strchr(named, text[0]);
+    int width = known ? snprintf(next.text, sizeof next.text, "\\%c", "nrt"[known - named])
+                      : snprintf(next.text, sizeof next.text, "\\x%02x", bytes[0]);
+    next.used = 1;
+    next.width = (size_t)width;
+    return next;
+}
+
+size_t cli_width(const char *text) {
+    size_t width = 0;
+    while (*text) {
+        glyph next = next_glyph(text);
+        width += next.width;
+        text += next.used;
+    }
+    return width;
+}
+
+void cli_put_cell(FILE *stream, const char *text, size_t width) {
+    size_t dots = cli_width(text) > width && width > 3 ? 3 : 0, room = width - dots;
+    while (*text) {
+        glyph next = next_glyph(text);
+        if (next.width > room)
+            break;
+        (void)fputs(next.text, stream);
+        room -= next.width;
+        text += next.used;
+    }
+    (void)fprintf(stream, "%.*s%*s", (int)dots, "...", (int)room, "");
+}
+
+void cli_put(FILE *stream, const char *text) {
+    cli_put_cell(stream, text, cli_width(text));
+}
+
+void cli_say(const char *label, const char *text) {
+    cli_end_progress();
+    (void)fflush(stdout); /* keeps the order where both streams share a screen */
+    (void)fprintf(stderr, "kingest: %s: ", label);
+    cli_put(stderr, text);
+    (void)fputc('\n', stderr);
+}
+
+int cli_exit_code(kingest_status status) {
+    static const int codes[] = {
+        [KINGEST_OK] = 0,    [KINGEST_EINTERNAL] = 1,    [KINGEST_EUSAGE] = 2,
+        [KINGEST_EAUTH] = 3, [KINGEST_ENET] = 4,         [KINGEST_EDATA] = 5,
+        [KINGEST_EDISK] = 6, [KINGEST_ECANCELLED] = 130,
+    };
+    return codes[status];
+}
+
+int cli_fail(const kingest_error *err) {
+    cli_say("error", err->message);
+    return cli_exit_code(err->status);
+}
+
+bool cli_usage_error(kingest_error *err, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(err->message, sizeof err->message, format, arguments);
+    va_end(arguments);
+    err->status = KINGEST_EUSAGE;
+    return false;
+}
+
+cli_figure cli_bytes(uint64_t bytes) {
+    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
+    cli_figure figure = {"?"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= 999.95; unit++)
+        amount /= 1000;
+    if (bytes != KINGEST_UNKNOWN_SIZE)
+        (void)snprintf(figure.text, sizeof figure.text, "%.*f %s", unit > 0, amount, units[unit]);
+    return figure;
+}
+
+cli_figure cli_count(uint64_t count) {
+    cli_figure figure = {0};
+    char digits[24], *to = figure.text;
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            *to++ = ',';
+        *to++ = digits[i];
+    }
+    return figure;
+}

@@ -1,0 +1,4 @@
+/* Credentials, search and downloads. */
+#pragma once
+
+#include "kingest/common.h"

@@ -1,0 +1,6 @@
+/* The public API of libingest. The library never prints and never exits. */
+#pragma once
+
+#include "kingest/common.h"
+#include "kingest/ingest.h"
+#include "kingest/kaggle.h"

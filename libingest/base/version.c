@@ -1,0 +1,5 @@
+#include "kingest/common.h"
+
+const char *kingest_version(void) {
+    return KINGEST_VERSION;
+}

@@ -1,0 +1,54 @@
+"""Runs the real binary in a scratch folder, with a home of its own and no way to Kaggle."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("KINGEST_BINARY", ROOT / "build" / "kingest")).resolve()
+CASES = Path(os.environ.get("KINGEST_CASES", ROOT.parent / "shared" / "cases"))
+
+
+class Kingest:
+    def __init__(self, folder):
+        self.binary = BINARY
+        self.folder = folder
+        self.home = folder / "home"
+        self.home.mkdir()
+        self.env = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(self.home),
+            # Not a URL, so a test that starts no server cannot reach one.
+            "KINGEST_API_URL": "none",
+            "ASAN_OPTIONS": "exitcode=99",
+            "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
+        }
+
+    def __call__(self, *args, code=0, stdin=b"", env=None, prefix=(), **options):
+        """Checks the exit code, unless `code` is None. Output comes back as text."""
+        done = subprocess.run(
+            [*map(str, prefix), self.binary, *map(str, args)],
+            cwd=self.folder,
+            env=self.env | (env or {}),
+            input=stdin,
+            capture_output=True,
+            timeout=120,
+            **options,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert code is None or done.returncode == code, done.stderr
+        return done
+
+
+@pytest.fixture
+def kingest(tmp_path):
+    return Kingest(tmp_path)
+
+
+@pytest.fixture
+def cases():
+    if not CASES.is_dir():
+        pytest.skip("KINGEST_CASES names no folder of outside test data")
+    return CASES
