@@ -2,15 +2,24 @@
 #pragma once
 
 #include "base/watch.h"
-#include "source/blob.h"
+#include "source/file.h"
 
 #define KI_MAX_NESTING 4
+/* A local SRC that is no path is a glob if it has one of these. */
+#define KI_GLOB_MARKS "*?[{"
 
-/* What one SRC stands for: a blob, or else local paths (files and folders). */
+typedef struct {
+    char *path;
+    size_t hidden; /* the length of the folder that the user named, which members do not show */
+    ki_stamp stamp;
+} ki_local_file;
+
+/* What one SRC stands for: a blob, or else the files of a folder or a glob, as first listed. */
 typedef struct {
     char *name; /* for the default output folder: "titanic", "train" */
     ki_blob *blob;
-    kingest_strings paths;
+    ki_local_file *files;
+    size_t file_count;
     bool named; /* the user named this one file, rather than a folder, a glob or a bundle */
 } ki_input;
 
@@ -25,9 +34,11 @@ typedef struct {
     /* Valid UTF-8, with slashes, and not to be trusted as a place on disk. A file or a glob's match
      * has the path as typed ("stdin" for "-"); a folder's file, its path from that folder; an
      * archive's member, its name there. A nested archive counts as a folder
-     * ("train.csv.zip/train.csv"), and a compressed file keeps its name ("train.csv.gz"). */
+     * ("train.csv.zip/train.csv"), and a compressed file keeps its name ("train.csv.gz"). A name
+     * that an archive repeats gets a folder of its own ("duplicate-7/train.csv"). */
     const char *path;
-    /* Of what `read` would get, or KINGEST_UNKNOWN_SIZE. */
+    /* In `choose`, of the file as it is; in `read`, of what the source gives. Either may be
+     * KINGEST_UNKNOWN_SIZE. */
     uint64_t size;
     int64_t modified; /* seconds since 1970, or 0 */
     bool named;       /* it is the whole of an input that the user named */
@@ -51,13 +62,15 @@ typedef struct {
      * (encrypted, unsupported, nested too deep) gets a source whose first read says why. Returning
      * KINGEST_OK after a read error goes on to the next member if the archive allows that, and
      * otherwise ends the walk with that error. Any other status ends the walk. */
-    kingest_status (*read)(void *user, const ki_member *member, ki_choice choice,
-                           ki_source *source, kingest_error *err);
+    kingest_status (*read)(void *user, const ki_member *member, ki_choice choice, ki_source *source,
+                           kingest_error *err);
     /* Where a 7z that cannot be read in place is copied for a while; NULL for $TMPDIR or /tmp. */
     const char *spool_folder;
 } ki_visitor;
 
-/* KINGEST_OK means that no member was missed. Reports bytes to `watch`. A repeatable input may be
+/* KINGEST_OK means that no member was missed, but for those of a broken inner archive, which `read`
+ * got as one failing member. After an error, trust no member: the checksum of a compressed tar
+ * comes only after the last of them. Reports bytes to `watch`. A repeatable input may be
  * walked again. Folders, links in archives, and litter such as __MACOSX are not members. */
 kingest_status ki_walk(ki_input *input, const ki_visitor *visitor, ki_watch *watch,
                        kingest_error *err);

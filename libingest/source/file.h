@@ -1,0 +1,25 @@
+/* Local files and pipes as blobs. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "base/watch.h"
+#include "source/blob.h"
+
+/* What tells one version of a file from the next. */
+typedef struct {
+    uint64_t size;
+    struct timespec modified;
+} ki_stamp;
+
+static inline ki_stamp ki_stamp_of(const struct stat *info) {
+    return (ki_stamp){(uint64_t)info->st_size, info->st_mtim};
+}
+
+/* `path` is NULL for standard input. Unless `stamp` is NULL, the file must still match it. */
+kingest_status ki_file_open(const char *path, const char *name, const ki_stamp *stamp,
+                            ki_watch *watch, ki_blob **out, kingest_error *err);
+
+/* A seekable copy of the rest of `source`, in a file of `folder` that has no name. */
+kingest_status ki_file_spool(ki_source *source, const char *folder, const char *name, ki_blob **out,
+                             kingest_error *err);
