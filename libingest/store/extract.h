@@ -1,0 +1,44 @@
+/* Writes files whose paths come from outside under one folder. Each is whole or absent, none lands
+ * outside the folder, by ".." or through a link, and no one else's file is overwritten. */
+#pragma once
+
+#include "base/watch.h"
+#include "source/source.h"
+
+typedef struct ki_extractor ki_extractor;
+
+/* `state` is a folder on the same disk for drafts and for the record of what was written, such as
+ * "OUT/.kingest/fetch". Both are created when first needed. `force` overwrites anyone's files. */
+kingest_status ki_extractor_open(const char *folder, const char *state, bool force,
+                                 ki_extractor **out, kingest_error *err);
+void ki_extractor_free(ki_extractor *extractor);
+
+/* An `origin` is the identity of the blob that a file comes from, or NULL if it has none.
+ *
+ * Two failures concern one path alone, so a caller may go on with others: KINGEST_EDATA for a path
+ * that would leave the folder, and KINGEST_EUSAGE where something else is in the way. */
+
+/* Writes nothing. *size is that of the file if it is up to date, else KINGEST_UNKNOWN_SIZE. */
+kingest_status ki_extract_check(ki_extractor *extractor, const char *path, const char *origin,
+                                uint64_t *size, kingest_error *err);
+/* Writes all of `source`. Its errors come back as they are. */
+kingest_status ki_extract(ki_extractor *extractor, const char *path, const char *origin,
+                          ki_source *source, ki_watch *watch, uint64_t *size, kingest_error *err);
+
+/* The steps of ki_extract(), for a caller that can resume. */
+typedef struct {
+    const char *path; /* borrowed */
+    const char *origin;
+    char *draft_path;
+    int fd;
+    uint64_t size; /* at first, what an earlier run left of the same path and origin */
+} ki_draft;
+
+/* Call ki_draft_close() whatever the result. */
+kingest_status ki_draft_open(ki_extractor *extractor, const char *path, const char *origin,
+                             bool resume, ki_draft *out, kingest_error *err);
+kingest_status ki_draft_append(ki_draft *draft, ki_source *source, ki_watch *watch,
+                               bool report_progress, kingest_error *err);
+kingest_status ki_draft_publish(ki_extractor *extractor, ki_draft *draft, kingest_error *err);
+/* An unpublished draft is removed unless `keep`. */
+void ki_draft_close(ki_draft *draft, bool keep);
