@@ -1,0 +1,56 @@
+#include "source/url.h"
+
+#include <curl/curl.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/text.h"
+
+bool ki_url_is_secure(const char *url) {
+    return strncasecmp(url, "https://", strlen("https://")) == 0;
+}
+
+bool ki_url_is_web(const char *url) {
+    return ki_url_is_secure(url) || strncasecmp(url, "http://", strlen("http://")) == 0;
+}
+
+kingest_status ki_url_check_redirect(const char *from, const char *to, kingest_error *err) {
+    if (!ki_url_is_web(to))
+        return ki_fail(err, KINGEST_ENET, "refused a redirect to something other than http(s)");
+    if (ki_url_is_secure(from) && !ki_url_is_secure(to))
+        return ki_fail(err, KINGEST_ENET,
+                       "refused a redirect from https to http, where anyone on the way could "
+                       "change the data");
+    return KINGEST_OK;
+}
+
+static char *url_part(const char *url, CURLUPart which, unsigned flags) {
+    CURLU *parts = curl_url();
+    char *part = NULL;
+    if (parts && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK)
+        (void)curl_url_get(parts, which, &part, flags);
+    char *copy = part ? strdup(part) : NULL;
+    curl_free(part);
+    curl_url_cleanup(parts);
+    return copy;
+}
+
+char *ki_url_host(const char *url) {
+    return url_part(url, CURLUPART_HOST, 0);
+}
+
+char *ki_url_label(const char *url) {
+    char *host = ki_url_host(url), *path = url_part(url, CURLUPART_PATH, 0);
+    char *label = host && path ? ki_format("%s%s", host, path) : NULL;
+    free(host);
+    free(path);
+    return label;
+}
+
+char *ki_url_file_name(const char *url) {
+    char *path = url_part(url, CURLUPART_PATH, CURLU_URLDECODE);
+    const char *last = path ? ki_base_name(path) : "";
+    char *name = strdup(last[strspn(last, ".")] ? last : "download");
+    free(path);
+    return name;
+}
