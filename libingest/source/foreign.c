@@ -80,6 +80,9 @@ kingest_status ki_foreign_open(ki_foreign *foreign, kingest_error *err) {
         archive_read_set_seek_callback(archive, foreign->cursor ? seek_to : NULL) != ARCHIVE_OK ||
         archive_read_open(archive, foreign, NULL, give_bytes, NULL) != ARCHIVE_OK)
         return explain(foreign, foreign->name, err);
+    /* A header that the filter declines would pass through as if it were the content. */
+    if (ki_is_compression(foreign->packing) && archive_filter_count(archive) < 2)
+        return ki_fail_damaged(err, foreign->name, "its header is not valid");
     return KINGEST_OK;
 }
 

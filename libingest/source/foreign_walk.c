@@ -67,6 +67,8 @@ static kingest_status walk_in_place(ki_scope *scope, ki_packing packing, ki_curs
                           .size = size,
                           .packing = packing,
                           .name = scope->archive->label};
+    if (offset == 0)
+        ki_cursor_expect(cursor, size);
     /* A 7z begins with a jump to its end. */
     KI_TRY(ki_cursor_seek(cursor, offset, packing == KI_7Z ? offset : offset + size, err));
     kingest_status status = visit_entries(scope, &foreign, err);
@@ -99,7 +101,6 @@ kingest_status ki_walk_7z(ki_scope *scope, ki_reader *reader, kingest_error *err
     KI_TRY(ki_file_spool(&reader->source, folder, item->label, &copy, err));
     ki_cursor cursor;
     ki_cursor_init(&cursor, copy, scope->walker->watch);
-    ki_cursor_expect(&cursor, copy->size);
     kingest_status status = walk_in_place(scope, KI_7Z, &cursor, 0, copy->size, err);
     ki_cursor_destroy(&cursor);
     ki_blob_free(copy);

@@ -22,23 +22,21 @@ static kingest_status visit_blob(ki_walker *walker, ki_item *item, ki_cursor *cu
     return ki_walker_visit(walker, item, &cursor->reader.source, err);
 }
 
-/* Whether the blob is a zip that can be read by its directory. Where its name says so, looking at
- * the end first saves a round trip. */
-static kingest_status has_directory(ki_cursor *cursor, bool *found, kingest_error *err) {
-    const ki_blob *blob = cursor->blob;
-    *found = false;
-    if (!blob->seekable)
-        return KINGEST_OK;
-    if (ki_has_suffix(blob->name, ".zip")) {
+/* What a seekable blob is on the outside. Where its name says zip, looking at the end first saves a
+ * round trip. */
+static kingest_status outer_packing(ki_cursor *cursor, ki_packing *packing, kingest_error *err) {
+    if (ki_has_suffix(cursor->blob->name, ".zip")) {
         ki_zip_end end;
-        KI_TRY(ki_zip_find_end(cursor, &end, found, err));
-        if (*found)
+        bool found;
+        KI_TRY(ki_zip_find_end(cursor, &end, &found, err));
+        *packing = KI_ZIP;
+        if (found)
             return KINGEST_OK;
         KI_TRY(ki_cursor_seek(cursor, 0, 0, err));
     }
     ki_span head;
     KI_TRY(ki_reader_peek(&cursor->reader, KI_HEAD_SIZE, &head, err));
-    *found = ki_packing_of(head, blob->name) == KI_ZIP;
+    *packing = ki_packing_of(head, cursor->blob->name);
     return KINGEST_OK;
 }
 
@@ -46,8 +44,10 @@ static kingest_status walk_blob(ki_walker *walker, ki_cursor *cursor, bool named
                                 kingest_error *err) {
     const ki_blob *blob = cursor->blob;
     ki_item item = ki_item_of(walker, blob->name, blob->size, blob->modified);
-    bool by_directory;
-    KI_TRY(has_directory(cursor, &by_directory, err));
+    ki_packing packing = KI_PLAIN;
+    if (blob->seekable)
+        KI_TRY(outer_packing(cursor, &packing, err));
+    bool by_directory = packing == KI_ZIP || packing == KI_7Z;
     item.unasked = by_directory || ki_holds_archive(&cursor->reader);
     KI_TRY(ki_repeat(&cursor->reader.failure, err));
     if (item.unasked) {
@@ -60,7 +60,7 @@ static kingest_status walk_blob(ki_walker *walker, ki_cursor *cursor, bool named
     }
     if (by_directory) {
         item.cursor = cursor;
-        return ki_walker_enter(walker, &item, KI_ZIP, NULL, err);
+        return ki_walker_enter(walker, &item, packing, NULL, err);
     }
     return item.choice == KI_SKIP ? KINGEST_OK : visit_blob(walker, &item, cursor, err);
 }

@@ -68,6 +68,6 @@ kingest_status ki_walk_zip_stream(ki_scope *scope, ki_reader *reader, kingest_er
 kingest_status ki_walk_tar(ki_scope *scope, ki_reader *reader, kingest_error *err);
 kingest_status ki_walk_7z(ki_scope *scope, ki_reader *reader, kingest_error *err);
 
-/* Enters an archive. `reader` is at its start; a zip with a cursor needs none. */
+/* Enters an archive. `reader` is at its start; a zip or 7z that is a whole blob needs none. */
 kingest_status ki_walker_enter(ki_walker *walker, const ki_item *item, ki_packing packing,
                                ki_reader *reader, kingest_error *err);

@@ -185,6 +185,8 @@ static kingest_status visit_all(zip_walk *zip, kingest_error *err) {
                        zip->scope->archive->label);
     zip->batched_offset = zip->directory.offset;
     KI_TRY(choose_all(zip, err));
+    if (zip->whole)
+        KI_TRY(ki_cursor_seek(zip->cursor, 0, zip->cursor->blob->size, err));
     for (;;) {
         join_ranges(zip);
         for (size_t i = 0; i < zip->count; i++)
