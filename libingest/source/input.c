@@ -52,6 +52,9 @@ static bool is_own_output(listing *list) {
     ki_buffer_text(&list->path, "/.kingest");
     bool found = access(ki_buffer_string(&list->path), F_OK) == 0;
     list->path.size = size;
+    if (found)
+        ki_watch_note(list->watch, "%s is skipped, as kingest wrote it. To read it, name it as SRC",
+                      ki_buffer_string(&list->path));
     return found;
 }
 

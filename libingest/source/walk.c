@@ -11,15 +11,15 @@ static uint64_t planned_bytes(uint64_t size, ki_choice choice) {
 }
 
 /* The cursor has consumed nothing yet. */
-static kingest_status visit_blob(ki_walker *walker, ki_item *item, ki_cursor *cursor,
+static kingest_status visit_blob(ki_walker *walker, ki_item item, ki_cursor *cursor,
                                  kingest_error *err) {
-    uint64_t planned = planned_bytes(cursor->blob->size, item->choice);
+    uint64_t planned = planned_bytes(cursor->blob->size, item.choice);
     if (cursor->blob->seekable) {
-        item->cursor = cursor;
+        item.cursor = cursor;
         KI_TRY(ki_cursor_seek(cursor, 0, planned, err));
     }
     ki_cursor_expect(cursor, planned - KI_MIN(planned, cursor->at));
-    return ki_walker_visit(walker, item, &cursor->reader.source, err);
+    return ki_walker_visit(walker, &item, &cursor->reader.source, err);
 }
 
 /* What a seekable blob is on the outside. Where its name says zip, looking at the end first saves a
@@ -62,7 +62,7 @@ static kingest_status walk_blob(ki_walker *walker, ki_cursor *cursor, bool named
         item.cursor = cursor;
         return ki_walker_enter(walker, &item, packing, NULL, err);
     }
-    return item.choice == KI_SKIP ? KINGEST_OK : visit_blob(walker, &item, cursor, err);
+    return item.choice == KI_SKIP ? KINGEST_OK : visit_blob(walker, item, cursor, err);
 }
 
 static kingest_status describe_file(ki_walker *walker, const ki_local_file *file, ki_buffer *label,
@@ -76,7 +76,7 @@ static kingest_status describe_file(ki_walker *walker, const ki_local_file *file
     return KINGEST_OK;
 }
 
-static kingest_status visit_file(ki_walker *walker, const ki_local_file *file, ki_item *item,
+static kingest_status visit_file(ki_walker *walker, const ki_local_file *file, const ki_item *item,
                                  kingest_error *err) {
     ki_blob *blob;
     if (ki_file_open(file->path, item->label, &file->stamp, walker->watch, &blob, err) !=
@@ -84,7 +84,7 @@ static kingest_status visit_file(ki_walker *walker, const ki_local_file *file, k
         return ki_walker_refuse(walker, item, err);
     ki_cursor cursor;
     ki_cursor_init(&cursor, blob, walker->watch);
-    kingest_status status = visit_blob(walker, item, &cursor, err);
+    kingest_status status = visit_blob(walker, *item, &cursor, err);
     ki_cursor_destroy(&cursor);
     ki_blob_free(blob);
     return status;
