@@ -108,13 +108,15 @@ static bool parse_end(ki_span tail, size_t at, uint64_t base, ki_zip_end *end) {
     const char *record = tail.data + at;
     if (!is_record(record, END) || ki_little_endian(record + 20, 2) > tail.size - at - END_SIZE)
         return false;
-    *end = (ki_zip_end){.count = ki_little_endian(record + 10, 2),
+    *end = (ki_zip_end){.part = ki_little_endian(record + 4, 2),
+                        .count = ki_little_endian(record + 10, 2),
                         .size = ki_little_endian(record + 12, 4),
                         .offset = ki_little_endian(record + 16, 4)};
     if (at >= END64_SIZE + LOCATOR_SIZE && is_record(record - LOCATOR_SIZE, LOCATOR) &&
         is_record(record - LOCATOR_SIZE - END64_SIZE, END64)) {
         at -= END64_SIZE + LOCATOR_SIZE;
-        *end = (ki_zip_end){.count = ki_little_endian(tail.data + at + 32, 8),
+        *end = (ki_zip_end){.part = ki_little_endian(tail.data + at + 16, 4),
+                            .count = ki_little_endian(tail.data + at + 32, 8),
                             .size = ki_little_endian(tail.data + at + 40, 8),
                             .offset = ki_little_endian(tail.data + at + 48, 8)};
     }

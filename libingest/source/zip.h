@@ -26,6 +26,7 @@ typedef struct {
 /* Where the directory is. */
 typedef struct {
     uint64_t offset, size, count;
+    uint64_t part; /* of a zip that is split into several files, from 0 */
 } ki_zip_end;
 
 /* Each reads one record. `name` lasts until the reader's next peek or read. */

@@ -183,6 +183,10 @@ static kingest_status visit_all(zip_walk *zip, kingest_error *err) {
                        "%s is cut short or damaged: the directory at the end of a zip is missing. "
                        "Download or copy it again",
                        zip->scope->archive->label);
+    if (zip->directory.part)
+        return ki_fail(err, KINGEST_EDATA,
+                       "%s is the last part of a split zip. Join the parts first, with zip -s 0",
+                       zip->scope->archive->label);
     zip->batched_offset = zip->directory.offset;
     KI_TRY(choose_all(zip, err));
     if (zip->whole)

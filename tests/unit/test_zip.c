@@ -130,6 +130,15 @@ static void damage_to_one_member_spares_the_others(void **state) {
     }
 }
 
+static void a_split_zip_is_refused(void **state) {
+    (void)state;
+    zipped((packed_file[]){FILE_OF("a.csv", "1"), {0}}, 0);
+    char *end = memmem(packed.data, packed.size, "PK\5\6", 4);
+    end[4] = 1;
+    assert_int_equal(visit_bytes(&seen, "x.zip", contents(&packed), MEMORY_FILE, 0), KINGEST_EDATA);
+    assert_said(seen, "split zip");
+}
+
 /* More than 65,535, and more than one batch holds. */
 static void many_members(void **state) {
     (void)state;
@@ -224,6 +233,7 @@ int main(void) {
         WALK_TEST(a_repeated_name_loses_nothing),
         WALK_TEST(unreadable_members_say_why_and_spare_the_others),
         WALK_TEST(damage_to_one_member_spares_the_others),
+        WALK_TEST(a_split_zip_is_refused),
         WALK_TEST(many_members),
         WALK_TEST(a_server_sends_the_chosen_members_in_few_ranges),
         WALK_TEST(a_peek_costs_about_a_megabyte),
