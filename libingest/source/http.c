@@ -175,6 +175,11 @@ static bool configure(ki_http *http, const ki_request *request) {
 /* Only curl's fixed texts are shown: its detailed ones may quote a URL or a proxy's password. */
 static kingest_status explain_failure(ki_http *http, kingest_error *err) {
     const char *cause = curl_easy_strerror(http->result);
+    long proxy_status = 0;
+    curl_easy_getinfo(http->easy, CURLINFO_HTTP_CONNECTCODE, &proxy_status);
+    if (proxy_status >= 400 && proxy_status < 500)
+        return ki_fail(err, KINGEST_ENET, "the proxy refused with HTTP %ld. Check https_proxy",
+                       proxy_status);
     switch (http->result) {
     case CURLE_OUT_OF_MEMORY:
     case CURLE_WRITE_ERROR:
@@ -204,13 +209,17 @@ static bool is_redirect(long status) {
     return status >= 300 && status < 400;
 }
 
+static bool succeeded(const ki_http *http) {
+    return http->finished && http->result == CURLE_OK;
+}
+
 /* curl works out where a redirect leads only once the exchange is over. */
 static bool has_answer(const ki_http *http) {
-    return http->answered && (http->finished || !is_redirect(http->answer.status));
+    return http->answered && (!is_redirect(http->answer.status) || succeeded(http));
 }
 
 static bool has_bytes(const ki_http *http) {
-    return http->body_read < http->body.size || (http->finished && http->result == CURLE_OK);
+    return http->body_read < http->body.size || succeeded(http);
 }
 
 static kingest_status wait_for(ki_http *http, bool (*ready)(const ki_http *), kingest_error *err) {

@@ -154,4 +154,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def write_chunk(self, piece: memoryview) -> None:
-        self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), piece))
+        self.wfile.write(b"%x\r\n%b\r\n" % (len(piece), bytes(piece)))

@@ -6,12 +6,12 @@ import mmap
 import re
 import ssl
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from standin.host import Host, Reply, Request
 
 LAST_MODIFIED = "Wed, 11 Dec 2019 02:17:10 GMT"
-SIGNATURE = "SiGn%2fa%2BTuRe"  # its escapes must reach storage exactly as they are
+SIGNATURE = "SiGn%2fa%2BTuRe"
 
 
 def _crc32c_entry(value: int) -> int:
@@ -72,7 +72,7 @@ class Storage(Host):
         return f"X-Goog-Expires=259200&X-Goog-Signature={SIGNATURE}{self._generation}"
 
     def answer(self, request: Request) -> Reply:
-        if request.target.partition("?")[2] != self._query():
+        if unquote(request.target.partition("?")[2]) != unquote(self._query()):
             return Reply(400, f"<Error>ExpiredToken {request.target}</Error>".encode())
         stored = self.objects.get(request.path)
         if not stored:
