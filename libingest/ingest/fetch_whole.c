@@ -50,8 +50,8 @@ kingest_status ki_fetch_whole(ki_fetch *fetch, kingest_error *err) {
     }
     bool resumable = blob->remote && blob->seekable;
     ki_draft draft;
-    kingest_status status = ki_draft_open(fetch->extractor, path, blob->identity,
-                                          resumable && !fetch->options->force, &draft, err);
+    kingest_status status =
+        ki_draft_open(fetch->extractor, path, blob->identity, resumable, &draft, err);
     if (status == KINGEST_OK)
         status = complete(fetch, &draft, err);
     if (status == KINGEST_OK)

@@ -35,8 +35,8 @@ static kingest_status check_path(const char *path, kingest_error *err) {
 }
 
 static kingest_status descend(ki_place *place, const char *path, bool create, kingest_error *err) {
-    int child = -1;
-    if (!create || mkdirat(place->parent, place->name, 0777) == 0 || errno == EEXIST)
+    int child = openat(place->parent, place->name, OPEN_FOLDER | O_NOFOLLOW);
+    if (child < 0 && create && (mkdirat(place->parent, place->name, 0777) == 0 || errno == EEXIST))
         child = openat(place->parent, place->name, OPEN_FOLDER | O_NOFOLLOW);
     kingest_status status = KINGEST_OK;
     if (child < 0 && (errno == ENOTDIR || errno == ELOOP))
@@ -55,7 +55,7 @@ kingest_status ki_confine(const char *folder, const char *path, bool create, ki_
                           kingest_error *err) {
     out->parent = -1;
     KI_TRY(check_path(path, err));
-    if (create)
+    if (create && access(folder, F_OK) != 0)
         KI_TRY(ki_make_folders(folder, 0777, err));
     out->parent = open(folder, OPEN_FOLDER);
     if (out->parent < 0 && (create || errno != ENOENT))

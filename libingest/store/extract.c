@@ -21,6 +21,7 @@ struct ki_extractor {
     char *state;
     bool force;
     ki_ledger ledger;
+    bool has_state; /* that folder exists */
 };
 
 kingest_status ki_extractor_open(const char *folder, const char *state, bool force,
@@ -29,7 +30,11 @@ kingest_status ki_extractor_open(const char *folder, const char *state, bool for
     if (!extractor)
         return ki_out_of_memory(err);
     *extractor = (ki_extractor){
-        strdup(folder), strdup(state), force, {.path = ki_format("%s/written", state)}};
+        .folder = strdup(folder),
+        .state = strdup(state),
+        .force = force,
+        .ledger.path = ki_format("%s/written", state),
+    };
     bool allocated = extractor->folder && extractor->state && extractor->ledger.path;
     kingest_status status =
         allocated ? ki_ledger_load(&extractor->ledger, err) : ki_out_of_memory(err);
@@ -107,15 +112,18 @@ static void remove_older_drafts(const char *draft_path) {
 }
 
 kingest_status ki_draft_open(ki_extractor *extractor, const char *path, const char *origin,
-                             bool resume, ki_draft *out, kingest_error *err) {
+                             bool resumable, ki_draft *out, kingest_error *err) {
     *out = (ki_draft){.path = path, .origin = origin, .fd = -1};
-    KI_TRY(ki_make_folders(extractor->state, 0777, err));
+    if (!extractor->has_state)
+        KI_TRY(ki_make_folders(extractor->state, 0777, err));
+    extractor->has_state = true;
     out->draft_path = ki_format("%s/%016" PRIx64 "-%016" PRIx64 ".part", extractor->state,
-                                ki_fingerprint(path), fingerprint_origin(origin));
+                                ki_fingerprint(path), resumable ? fingerprint_origin(origin) : 0);
     if (!out->draft_path)
         return ki_out_of_memory(err);
-    remove_older_drafts(out->draft_path);
-    out->fd = open(out->draft_path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (resumable)
+        remove_older_drafts(out->draft_path);
+    out->fd = open(out->draft_path, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (out->fd < 0)
         return ki_fail_disk(err, "create", out->draft_path);
     /* A disk without locks is used all the same. A draft that is gone was just published. */
@@ -125,8 +133,10 @@ kingest_status ki_draft_open(ki_extractor *extractor, const char *path, const ch
         return ki_fail(err, KINGEST_EDISK, "another kingest is writing %s/%s. Wait for it to end",
                        extractor->folder, path);
     }
-    off_t size = lseek(out->fd, 0, resume ? SEEK_END : SEEK_SET);
-    if (size < 0 || (!resume && ftruncate(out->fd, 0) != 0))
+    off_t size = lseek(out->fd, 0, SEEK_END);
+    if (size > 0 && (!resumable || extractor->force))
+        size = ftruncate(out->fd, 0);
+    if (size < 0)
         return ki_fail_disk(err, "write", out->draft_path);
     out->size = (uint64_t)size;
     return KINGEST_OK;

@@ -34,9 +34,9 @@ typedef struct {
     uint64_t size; /* at first, what an earlier run left of the same path and origin */
 } ki_draft;
 
-/* Call ki_draft_close() whatever the result. */
+/* `force` starts even a resumable draft anew. Call ki_draft_close() whatever the result. */
 kingest_status ki_draft_open(ki_extractor *extractor, const char *path, const char *origin,
-                             bool resume, ki_draft *out, kingest_error *err);
+                             bool resumable, ki_draft *out, kingest_error *err);
 kingest_status ki_draft_append(ki_draft *draft, ki_source *source, ki_watch *watch,
                                bool report_progress, kingest_error *err);
 kingest_status ki_draft_publish(ki_extractor *extractor, ki_draft *draft, kingest_error *err);
