@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# What the set-up scripts share, on Debian and Ubuntu. Source it.
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+TOOLS=$ROOT/.tools
+BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config ca-certificates
+    libcurl4-openssl-dev libarchive-dev libcjson-dev zlib1g-dev libzstd-dev libisal-dev)
+
+say() {
+    printf '==> %s\n' "$*" >&2
+}
+
+die() {
+    printf '%s: %s\n' "${0##*/}" "$*" >&2
+    exit 1
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        die "there is no sudo; run this as root: $*"
+    fi
+}
+
+# Shows a command's output only if it fails. Standard input is left for kingest.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) || {
+        printf '%s\n' "$output" >&2
+        die "failed: $*"
+    }
+}
+
+# Needs neither root nor the network when every package is there.
+install_packages() {
+    command -v apt-get >/dev/null || die "this needs apt-get; elsewhere, install the likes of: $*"
+    local package missing=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "Installing ${missing[*]}"
+    # One broken third-party list fails the update, though the lists that matter are fresh.
+    as_root apt-get -qq update </dev/null >&2 || true
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get -o DPkg::Lock::Timeout=300 install -y --no-install-recommends "${missing[@]}"
+}
+
+# configure NAME [CMAKE_OPTION...] prepares .tools/build/NAME.
+configure() {
+    quietly cmake -S "$ROOT" -B "$TOOLS/build/$1" -G Ninja "${@:2}"
+}
+
+# build NAME [TARGET...]
+build() {
+    say "Building ($1)"
+    quietly ninja -C "$TOOLS/build/$1" "${@:2}"
+}
+
+build_release() {
+    install_packages "${BUILD_PACKAGES[@]}"
+    configure release
+    build release
+}
