@@ -1,0 +1,119 @@
+#!/usr/bin/env bash
+# Installs what the tests need and runs them. docs/development.md describes the parts.
+#
+# Usage: tests/run.sh [PART...] [-- PYTEST_ARGUMENT...]
+set -euo pipefail
+# shellcheck source=tests/tools.sh
+source "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
+
+USUAL_PARTS=(lint unit e2e sanitize zlib tidy quickstart)
+OPTIONAL_PARTS=(arm64)
+
+sources() {
+    find cmd include libingest packaging tests .ci -type f \( "$@" \) | sort
+}
+
+# variant NAME [TARGET...] builds .tools/build/NAME with the unit tests.
+variant() {
+    local -A options=(
+        [strict]="-DKINGEST_WERROR=ON"
+        [sanitize]="-DKINGEST_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1"
+        [zlib]="-DKINGEST_WERROR=ON -DKINGEST_ISAL=OFF"
+    )
+    install_packages "${BUILD_PACKAGES[@]}" libcmocka-dev
+    # shellcheck disable=SC2086 # several words
+    configure "$1" -DKINGEST_TESTS=ON ${options[$1]}
+    build "$@"
+}
+
+run_units() {
+    variant "$1"
+    ctest --test-dir "$TOOLS/build/$1" -j "$(nproc)" --output-on-failure --no-tests=error
+}
+
+install_nginx() {
+    command -v nginx >/dev/null && return
+    install_packages nginx
+    # The package starts a server on port 80. The tests start their own, on loopback.
+    [[ ! -d /run/systemd/system ]] || quietly as_root systemctl disable --now nginx
+}
+
+run_pytest() {
+    install_packages bzip2 curl openssl p7zip-full strace time unzip xz-utils zip zstd
+    install_nginx
+    find_python
+    variant "$1" kingest
+    KINGEST_BINARY=$TOOLS/build/$1/kingest "$PYTHON" -m pytest -q -n "$(nproc)" "${pytest_args[@]}"
+}
+
+part_lint() {
+    install_packages clang-format shellcheck
+    find_python
+    sources -name '*.[ch]' | xargs clang-format --dry-run --Werror
+    sources -name '*.sh' -o -path .ci/run | xargs shellcheck -x
+    "$PYTHON" -m ruff check .
+    "$PYTHON" -m ruff format --check .
+    "$PYTHON" -m mypy
+}
+
+part_unit() {
+    run_units strict
+}
+
+part_e2e() {
+    run_pytest strict
+}
+
+part_sanitize() {
+    run_units sanitize
+    run_pytest sanitize
+}
+
+part_zlib() {
+    run_units zlib
+}
+
+part_tidy() {
+    install_packages clang-tidy
+    variant strict build.ninja
+    local log=$TOOLS/clang-tidy.log
+    sources -name '*.c' | xargs -n 4 -P "$(nproc)" clang-tidy -p "$TOOLS/build/strict" --quiet \
+        2>"$log" || die "clang-tidy failed; see above and $log"
+}
+
+part_quickstart() {
+    local folder=$TOOLS/quickstart
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    (cd "$folder" && PREFIX=$folder "$ROOT/packaging/quickstart.sh")
+    test -s "$folder"/*-parquet/train/part-00000.parquet
+}
+
+parts=()
+while (($#)) && [[ $1 != -- ]]; do
+    [[ $(type -t "part_$1") == function ]] ||
+        die "no part '$1'; choose from: ${USUAL_PARTS[*]} ${OPTIONAL_PARTS[*]}"
+    parts+=("$1")
+    shift
+done
+pytest_args=("${@:2}")
+((${#parts[@]})) || parts=("${USUAL_PARTS[@]}")
+
+cd "$ROOT"
+export PATH=$PATH:/usr/sbin
+failed=()
+# Each part runs in a shell of its own, so that its first error stops it and no other.
+set +e
+for part in "${parts[@]}"; do
+    say "Part $part"
+    started=$SECONDS
+    (
+        set -e
+        "part_$part"
+    )
+    status=$?
+    ((status == 0)) || failed+=("$part")
+    say "Part $part took $((SECONDS - started)) s"
+done
+((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
+say "Every part passed in $SECONDS s: ${parts[*]}"
