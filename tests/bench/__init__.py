@@ -1,0 +1,1 @@
+"""Benchmarks of kingest. tests/bench/run.sh sets them up and runs them."""

@@ -1,0 +1,161 @@
+"""The benchmarks: each prints a table and judges its targets."""
+
+import dataclasses
+import subprocess
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean, median
+
+from standin import Storage
+
+from bench.data import Input, Spelling, cached, write_csv
+from bench.measure import Runner
+from bench.report import Report, number
+from bench.shapes import Shape
+
+ROOT = Path(__file__).resolve().parents[2]
+MEMORY_BOUND_MIB = 256
+NETWORK_MB_PER_SECOND = 50
+
+
+@dataclass(frozen=True)
+class Bench:
+    runner: Runner
+    report: Report
+    folder: Path
+    megabytes: int
+    shapes: list[Shape]
+    peers: list[str]
+    forms: list[str]
+
+    def inputs(self, form: str) -> list[Input]:
+        return [cached(self.folder, shape, self.megabytes, form) for shape in self.shapes]
+
+
+def size_mb(table: Input) -> float:
+    return table.path.stat().st_size / 1e6
+
+
+def mean_of(ratios: dict[str, float]) -> dict[str, float]:
+    return {"geometric mean": geometric_mean(ratios.values())}
+
+
+def peers_on(bench: Bench, form: str) -> None:
+    report = bench.report
+    speeds, sizes, peaks = {}, {}, {}
+    tables = bench.inputs(form)
+    title = f"From {form}: {' / '.join(['kingest', *bench.peers])}"
+    ratios = ["Speed over the fastest peer", "Size over the peers' median"] if bench.peers else []
+    report.table(title, "Shape", "Input (MB)", "Seconds", "Peak (MiB)", "Output (MB)", *ratios)
+    for table in tables:
+        name = table.shape.name
+        ours = bench.runner.kingest(table)
+        theirs = [bench.runner.peer(peer, table) for peer in bench.peers]
+        by_measure = zip(*map(dataclasses.astuple, [ours, *theirs]), strict=True)
+        cells: list[str | float] = [" / ".join(map(number, values)) for values in by_measure]
+        peaks[name] = ours.peak_mib
+        if theirs:
+            speeds[name] = min(peer.seconds for peer in theirs) / ours.seconds
+            sizes[name] = ours.output_mb / median(peer.output_mb for peer in theirs)
+            cells += [speeds[name], sizes[name]]
+        report.row(name, size_mb(table), *cells)
+    report.at_most(f"From {form}, peak MiB", MEMORY_BOUND_MIB, peaks)
+    if not bench.peers:
+        return
+    report.row("geometric mean", *[""] * 4, *mean_of(speeds).values(), *mean_of(sizes).values())
+    if form == "zip":
+        report.at_least("From zip, speed over the fastest peer", 2, mean_of(speeds))
+        report.at_least("From zip, speed on each shape", 1, speeds)
+        report.at_most("Size over the peers' median", 1.05, mean_of(sizes))
+        report.at_most("Size on each shape", 1.2, sizes)
+
+
+def peers(bench: Bench) -> None:
+    """beside DuckDB, Polars and pyarrow"""
+    for form in bench.forms:
+        peers_on(bench, form)
+
+
+def memory(bench: Bench) -> None:
+    """peak memory on a zip ten times as long"""
+    growth, peaks = {}, {}
+    sizes = [f"{bench.megabytes * times} MB" for times in (1, 10)]
+    bench.report.table("Peak memory from zip (MiB)", "Shape", *sizes, "Ratio")
+    for table in bench.inputs("zip"):
+        name = table.shape.name
+        # The level does not change what inflating needs, and level 1 is far quicker to write.
+        long = cached(bench.folder / "long", table.shape, bench.megabytes * 10, "zip", level=1)
+        short_peak, peaks[name] = (bench.runner.kingest(each).peak_mib for each in (table, long))
+        growth[name] = peaks[name] / short_peak
+        bench.report.row(name, short_peak, peaks[name], growth[name])
+    bench.report.at_most(f"At {sizes[1]}, peak MiB", MEMORY_BOUND_MIB, peaks)
+    bench.report.at_most(f"At {sizes[1]}, peak over that at {sizes[0]}", 1.1, growth)
+
+
+def spellings(shape: Shape) -> dict[str, Spelling | None]:
+    column = shape.integer_column
+    return {
+        "Late decimal": Spelling(last_cell=(column, "1.5")) if column else None,
+        "Late word": Spelling(last_cell=(shape.number_column, "unknown")),
+        "Semicolons": Spelling(separator=";"),
+        "CRLF": Spelling(line_end="\r\n"),
+        "All quoted": Spelling(quoting="always"),
+    }
+
+
+def seconds_per_mb(bench: Bench, clean: Input, spelling: Spelling) -> float:
+    table = dataclasses.replace(clean, path=bench.runner.scratch / "respelled.csv")
+    with table.path.open("wb") as file:
+        write_csv(table, file, spelling)
+    return bench.runner.kingest(table).seconds / size_mb(table)
+
+
+def irregular(bench: Bench) -> None:
+    """late values and other dialects, against the clean CSV"""
+    bounds = dict.fromkeys(spellings(bench.shapes[0]), 1.25)
+    bounds |= {"Late decimal": 1.3, "Late word": 2.3}
+    costs: dict[str, dict[str, float]] = {kind: {} for kind in bounds}
+    bench.report.table("Time per byte, over the clean CSV's", "Shape", "Clean (s)", *bounds)
+    for clean in bench.inputs("csv"):
+        name, seconds = clean.shape.name, bench.runner.kingest(clean).seconds
+        for kind, spelling in spellings(clean.shape).items():
+            if spelling:
+                costs[kind][name] = (
+                    seconds_per_mb(bench, clean, spelling) * size_mb(clean) / seconds
+                )
+        bench.report.row(name, seconds, *(cost.get(name, "-") for cost in costs.values()))
+    for kind, bound in bounds.items():
+        bench.report.at_most(f"{kind}, time per byte over clean", bound, costs[kind])
+
+
+def network(bench: Bench) -> None:
+    """ingesting from a slow server, against curl's download alone"""
+    ratios = {}
+    title = f"Seconds from a server at {NETWORK_MB_PER_SECOND} MB/s"
+    bench.report.table(title, "Shape", "curl", "kingest", "Ratio")
+    for table in bench.inputs("zip"):
+        with closing(Storage()) as server:
+            server.rate = NETWORK_MB_PER_SECOND * 10**6
+            url = server.put(f"/{table.path.name}", table.path)
+            download = ["curl", "-fsS", "-o", str(bench.runner.out / "download"), url]
+            curl = bench.runner.run(download, None).seconds
+            ours = bench.runner.kingest(table, url).seconds
+        ratios[table.shape.name] = ours / curl
+        bench.report.row(table.shape.name, curl, ours, ours / curl)
+    bench.report.at_most("From a server, time over curl's", 1.1, ratios)
+
+
+def api(bench: Bench) -> None:
+    """a C program on the shared library, against the command"""
+    program, libraries = bench.runner.scratch / "api", bench.runner.binary.parent
+    flags = [f"-I{ROOT}/include", f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lingest"]
+    subprocess.run(["cc", "-O2", ROOT / "tests/bench/api.c", "-o", program, *flags], check=True)
+    bench.report.table("Seconds from zip", "Shape", "Command", "C API", "Ratio")
+    for table in bench.inputs("zip"):
+        command = bench.runner.kingest(table).seconds
+        library = bench.runner.run([program, table.path, bench.runner.out], table).seconds
+        bench.report.row(table.shape.name, command, library, library / command)
+
+
+MODES = {mode.__name__: mode for mode in (peers, memory, irregular, network, api)}
