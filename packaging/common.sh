@@ -3,8 +3,9 @@
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 TOOLS=$ROOT/.tools
-BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkg-config ca-certificates
-    libcurl4-openssl-dev libarchive-dev libcjson-dev zlib1g-dev libzstd-dev libisal-dev)
+LIBRARY_PACKAGES=(libc6-dev libcurl4-openssl-dev libarchive-dev libcjson-dev zlib1g-dev libzstd-dev
+    libisal-dev)
+BUILD_PACKAGES=(gcc cmake ninja-build pkg-config ca-certificates "${LIBRARY_PACKAGES[@]}")
 
 say() {
     printf '==> %s\n' "$*" >&2

@@ -15,14 +15,17 @@ sources() {
 
 # variant NAME [TARGET...] builds .tools/build/NAME with the unit tests.
 variant() {
-    local -A options=(
-        [strict]="-DKINGEST_WERROR=ON"
-        [sanitize]="-DKINGEST_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1"
-        [zlib]="-DKINGEST_WERROR=ON -DKINGEST_ISAL=OFF"
-    )
+    local options=(-DKINGEST_WERROR=ON)
+    case $1 in
+    sanitize) options=(-DKINGEST_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1) ;;
+    zlib) options+=(-DKINGEST_ISAL=OFF) ;;
+    arm64)
+        options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc
+            -DCMAKE_SYSROOT="$TOOLS/arm64" -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64)
+        ;;
+    esac
     install_packages "${BUILD_PACKAGES[@]}" libcmocka-dev
-    # shellcheck disable=SC2086 # several words
-    configure "$1" -DKINGEST_TESTS=ON ${options[$1]}
+    configure "$1" -DKINGEST_TESTS=ON "${options[@]}"
     build "$@"
 }
 
@@ -87,6 +90,25 @@ part_quickstart() {
     mkdir -p "$folder"
     (cd "$folder" && PREFIX=$folder "$ROOT/packaging/quickstart.sh")
     test -s "$folder"/*-parquet/train/part-00000.parquet
+}
+
+part_arm64() {
+    local system=$TOOLS/arm64 packages=("${LIBRARY_PACKAGES[@]}" libcmocka-dev)
+    install_packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user mmdebstrap
+    if [[ ! -d $system ]]; then
+        say "Unpacking Debian's arm64 libraries in $system"
+        rm -rf "$system.new"
+        quietly mmdebstrap --mode=chrootless --variant=extract --architectures=arm64 \
+            --include="${packages[*]}" bookworm "$system.new"
+        find "$system.new" -lname '/*' -printf '%l\0%p\0' |
+            while read -rd '' target && read -rd '' link; do
+                ln -sfnr "$system.new$target" "$link"
+            done
+        mv "$system.new" "$system"
+    fi
+    export QEMU_LD_PREFIX=$system PKG_CONFIG_SYSROOT_DIR=$system
+    export PKG_CONFIG_LIBDIR=$system/usr/lib/aarch64-linux-gnu/pkgconfig
+    run_units arm64
 }
 
 parts=()
