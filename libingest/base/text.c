@@ -48,12 +48,39 @@ void ki_append_shell_word(ki_buffer *out, const char *text) {
     ki_buffer_byte(out, '\'');
 }
 
-void ki_append_exact_glob(ki_buffer *out, const char *text) {
-    for (; *text; text++) {
-        if (strchr("*?[\\", *text))
-            ki_buffer_byte(out, '\\');
-        ki_buffer_byte(out, *text);
+void ki_append_scoped_flag(ki_buffer *out, const char *flag, const char *name, const char *value) {
+    ki_buffer word = {0};
+    for (; *name; name++) {
+        if (strchr("*?[\\=", *name))
+            ki_buffer_byte(&word, '\\');
+        ki_buffer_byte(&word, *name);
     }
+    if (value)
+        ki_buffer_printf(&word, "=%s", value);
+    ki_buffer_printf(out, "%s ", flag);
+    ki_append_shell_word(out, ki_buffer_string(&word));
+    out->failed |= word.failed;
+    ki_buffer_free(&word);
+}
+
+void ki_append_quoted(ki_buffer *out, ki_span text) {
+    ki_buffer_byte(out, '"');
+    size_t plain = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned char c = (unsigned char)text.data[i];
+        /* C1 controls too, which a terminal would obey. */
+        bool high = c == 0xC2 && i + 1 < text.size && (unsigned char)text.data[i + 1] < 0xA0;
+        if (c >= ' ' && c != '"' && c != '\\' && c != 0x7F && !high)
+            continue;
+        ki_buffer_append(out, text.data + plain, i - plain);
+        if (c == '"' || c == '\\')
+            ki_buffer_printf(out, "\\%c", c);
+        else
+            ki_buffer_printf(out, "\\u%04x", high ? (unsigned char)text.data[++i] : c);
+        plain = i + 1;
+    }
+    ki_buffer_append(out, text.data + plain, text.size - plain);
+    ki_buffer_byte(out, '"');
 }
 
 kingest_status ki_strings_add(kingest_strings *list, kingest_error *err, const char *format, ...) {

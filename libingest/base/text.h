@@ -47,8 +47,10 @@ int ki_natural_compare(const char *a, const char *b);
 
 /* Appends `text` as one shell word, quoted only if it must be. */
 void ki_append_shell_word(ki_buffer *out, const char *text);
-/* Appends a glob that matches `text` alone. */
-void ki_append_exact_glob(ki_buffer *out, const char *text);
+/* Appends `FLAG NAME=VALUE`, or `FLAG NAME`, ready to paste where the flag takes a glob. */
+void ki_append_scoped_flag(ki_buffer *out, const char *flag, const char *name, const char *value);
+/* Appends a string literal that JSON and Python both read. `text` is UTF-8. */
+void ki_append_quoted(ki_buffer *out, ki_span text);
 
 /* Adds a copy to a list that owns its strings. */
 KI_PRINTF(3, 4)

@@ -1,0 +1,101 @@
+#include "csv/record.h"
+
+typedef struct {
+    const ki_dialect *dialect;
+    const char *text;
+    size_t at;
+    size_t size;
+} parser;
+
+static bool at_delimiter(const parser *p) {
+    const ki_dialect *d = p->dialect;
+    return p->text[p->at] == d->delimiter[0] && p->size - p->at >= d->delimiter_size &&
+           (d->delimiter_size == 1 || !memcmp(p->text + p->at, d->delimiter, d->delimiter_size));
+}
+
+static bool at_escape(const parser *p) {
+    return p->dialect->escape && p->text[p->at] == p->dialect->escape;
+}
+
+static void pass_bare_field(parser *p) {
+    while (p->at < p->size && p->text[p->at] != p->dialect->newline && !at_delimiter(p))
+        p->at += at_escape(p) ? 2 : 1;
+}
+
+static ki_record_end pass_quoted_field(parser *p) {
+    char quote = p->dialect->quote, newline = p->dialect->newline;
+    for (p->at++; p->at + 1 < p->size; p->at++) {
+        if (p->text[p->at] == quote && p->text[p->at + 1] != quote)
+            break;
+        p->at += p->text[p->at] == quote || at_escape(p);
+    }
+    size_t after = ++p->at;
+    while (p->at < p->size && p->text[p->at] == '\r' && newline != '\r')
+        p->at++;
+    if (p->at >= p->size)
+        return KI_RECORD_CUT;
+    if (p->text[p->at] == newline || (p->at == after && at_delimiter(p)))
+        return KI_RECORD_WHOLE;
+    /* What looks broken may be the start of a long delimiter. */
+    size_t rest = p->size - p->at;
+    bool cut = rest < p->dialect->delimiter_size && !memcmp(p->text + p->at, p->dialect->delimiter, rest);
+    return cut ? KI_RECORD_CUT : KI_RECORD_BROKEN;
+}
+
+static void add_mark(ki_buffer *marks, size_t offset) {
+    uint32_t mark = (uint32_t)offset;
+    ki_buffer_append(marks, &mark, sizeof mark);
+}
+
+ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start, size_t size,
+                              ki_buffer *marks) {
+    parser p = {dialect, text, start, size};
+    size_t before = marks->size;
+    add_mark(marks, start);
+    for (;;) {
+        ki_record_end end = KI_RECORD_WHOLE;
+        if (p.at < size && dialect->quote && text[p.at] == dialect->quote)
+            end = pass_quoted_field(&p);
+        else
+            pass_bare_field(&p);
+        if (p.at >= size || end != KI_RECORD_WHOLE) {
+            marks->size = before;
+            return p.at >= size ? KI_RECORD_CUT : end;
+        }
+        add_mark(marks, p.at + 1);
+        if (text[p.at] == dialect->newline)
+            return KI_RECORD_WHOLE;
+        p.at += dialect->delimiter_size;
+        p.at += dialect->skip_space && p.at < size && text[p.at] == ' ';
+    }
+}
+
+static const char *find_special(const ki_dialect *dialect, bool quoted, const char *at,
+                                const char *end) {
+    if (!dialect->escape)
+        return quoted ? memchr(at, dialect->quote, (size_t)(end - at)) : NULL;
+    for (; at + 1 < end; at++)
+        if (*at == dialect->escape || (quoted && *at == dialect->quote))
+            return at;
+    return NULL;
+}
+
+ki_cell ki_record_unquote(const ki_dialect *dialect, char *text, ki_cell field, uint32_t *spare) {
+    bool quoted = dialect->quote && field.size >= 2 && text[field.start] == dialect->quote;
+    if (quoted)
+        field = (ki_cell){field.start + 1, field.size - 2};
+    const char *at = text + field.start, *end = at + field.size;
+    const char *special = find_special(dialect, quoted, at, end);
+    if (!special || (field.size == 2 && memcmp(at, "\\N", 2) == 0))
+        return field;
+    char *first = text + *spare, *to = first;
+    for (; special; special = find_special(dialect, quoted, at, end)) {
+        to = mempcpy(to, at, (size_t)(special - at));
+        *to++ = special[1];
+        at = special + 2;
+    }
+    to = mempcpy(to, at, (size_t)(end - at));
+    ki_cell cell = {*spare, (uint32_t)(to - first)};
+    *spare += cell.size;
+    return cell;
+}

@@ -1,0 +1,36 @@
+/* The reference parser: one record, byte by byte. It takes over wherever the scanner stops.
+ *
+ * Both find "marks": the offset just past the first byte of each separator, and just past the line
+ * end. With the record's start before them, field i runs from marks[i] to marks[i + 1] - 1. */
+#pragma once
+
+#include "column/vector.h"
+#include "csv/dialect.h"
+
+typedef enum {
+    KI_RECORD_WHOLE,
+    KI_RECORD_CUT,    /* the text ends before the record does */
+    KI_RECORD_BROKEN, /* there is text after a closing quote */
+} ki_record_end;
+
+/* Appends the marks (uint32_t) of the record at `start`, the start included, if it is whole. */
+ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start, size_t size,
+                              ki_buffer *marks);
+
+/* Field `index` without the rest of its delimiter, the line's CRs or the space after a comma. */
+static inline ki_cell ki_record_field(const ki_dialect *dialect, const char *text,
+                                      const uint32_t *marks, size_t index, bool last) {
+    ki_cell cell = {marks[index], marks[index + 1] - marks[index] - 1};
+    while (last && cell.size && text[cell.start + cell.size - 1] == '\r')
+        cell.size--;
+    if (index && cell.size) {
+        uint32_t lead = dialect->skip_space ? text[cell.start] == ' '
+                                            : (uint32_t)dialect->delimiter_size - 1;
+        cell = (ki_cell){cell.start + lead, cell.size - lead};
+    }
+    return cell;
+}
+
+/* What a field says: its quotes go. Where it has doubled quotes or escapes, the plain text is
+ * written at `text + *spare`, which then moves on by at most the field's size. */
+ki_cell ki_record_unquote(const ki_dialect *dialect, char *text, ki_cell field, uint32_t *spare);
