@@ -48,13 +48,17 @@ void ki_append_shell_word(ki_buffer *out, const char *text) {
     ki_buffer_byte(out, '\'');
 }
 
+void ki_append_exact_glob(ki_buffer *out, const char *text) {
+    for (; *text; text++) {
+        if (strchr("*?[\\=", *text))
+            ki_buffer_byte(out, '\\');
+        ki_buffer_byte(out, *text);
+    }
+}
+
 void ki_append_scoped_flag(ki_buffer *out, const char *flag, const char *name, const char *value) {
     ki_buffer word = {0};
-    for (; *name; name++) {
-        if (strchr("*?[\\=", *name))
-            ki_buffer_byte(&word, '\\');
-        ki_buffer_byte(&word, *name);
-    }
+    ki_append_exact_glob(&word, name);
     if (value)
         ki_buffer_printf(&word, "=%s", value);
     ki_buffer_printf(out, "%s ", flag);

@@ -47,6 +47,8 @@ int ki_natural_compare(const char *a, const char *b);
 
 /* Appends `text` as one shell word, quoted only if it must be. */
 void ki_append_shell_word(ki_buffer *out, const char *text);
+/* Appends a glob that matches `text` alone, and that no `GLOB=VALUE` flag splits. */
+void ki_append_exact_glob(ki_buffer *out, const char *text);
 /* Appends `FLAG NAME=VALUE`, or `FLAG NAME`, ready to paste where the flag takes a glob. */
 void ki_append_scoped_flag(ki_buffer *out, const char *flag, const char *name, const char *value);
 /* Appends a string literal that JSON and Python both read. `text` is UTF-8. */

@@ -38,11 +38,8 @@ static kingest_status fill(ki_csv_reader *reader, ki_buffer *text, size_t size, 
         reader->source_ended = text->size < size;
     }
     *last &= reader->source_ended;
-    char newline = reader->layout->dialect.newline;
-    if (*last && text->size && text->data[text->size - 1] != newline) {
-        text->size -= text->data[text->size - 1] == '\n'; /* an editor's, after lines of CR */
-        text->data[text->size++] = newline;
-    }
+    if (*last)
+        ki_end_last_line(text, reader->layout->dialect.newline);
     memset(text->data + text->size, 0, SCAN_PADDING);
     return KINGEST_OK;
 }
@@ -141,15 +138,6 @@ static bool repeats_header(const splitter *s, ki_span line) {
     return header->size && ki_span_equal(line, (ki_span){header->data, header->size});
 }
 
-bool ki_record_swallows_rows(const char *text, const uint32_t *marks, size_t fields, char newline) {
-    for (size_t i = 0; i < fields; i++) {
-        size_t size = marks[i + 1] - marks[i] - 1;
-        if (memchr(text + marks[i], newline, size) && memchr(text + marks[i], '\t', size))
-            return true;
-    }
-    return false;
-}
-
 /* Every rule for a whole record. take_scanned() passes the plain ones without coming here. */
 static void take_record(splitter *s, size_t first, size_t fields) {
     const char *text = s->block->text.data;
@@ -173,10 +161,7 @@ static void take_record(splitter *s, size_t first, size_t fields) {
 }
 
 static void check_quotes_on_trial(splitter *s, size_t first, size_t fields) {
-    const char *text = s->block->text.data, newline = s->layout->dialect.newline;
-    const uint32_t *marks = marks_at(s, first);
-    if (memchr(text + marks[0], newline, marks[fields] - 1 - marks[0]) &&
-        ki_record_swallows_rows(text, marks, fields, newline))
+    if (ki_record_fails_trial(&s->layout->dialect, s->block->text.data, marks_at(s, first), fields))
         s->full = s->reader->quotes_are_text = true;
 }
 
@@ -252,8 +237,7 @@ static bool take_parsed(splitter *s) {
         if (block->marks.failed)
             return false;
         size_t fields = mark_count(s) - first - 1;
-        if (dialect->quote_on_trial)
-            check_quotes_on_trial(s, first, fields);
+        check_quotes_on_trial(s, first, fields);
         take_record(s, first, fields);
         return true;
     }

@@ -31,6 +31,3 @@ typedef struct {
 /* The next block, of about `size` bytes or one longer record. It may have no rows. */
 kingest_status ki_csv_next(ki_csv_reader *reader, size_t size, ki_block *block, kingest_error *err);
 void ki_csv_reader_free(ki_csv_reader *reader);
-
-/* Whether a whole record has a quoted field with both a tab and a line break in it. */
-bool ki_record_swallows_rows(const char *text, const uint32_t *marks, size_t fields, char newline);

@@ -99,3 +99,23 @@ ki_cell ki_record_unquote(const ki_dialect *dialect, char *text, ki_cell field, 
     *spare += cell.size;
     return cell;
 }
+
+bool ki_record_fails_trial(const ki_dialect *dialect, const char *text, const uint32_t *marks,
+                           size_t fields) {
+    if (!dialect->quote_on_trial ||
+        !memchr(text + marks[0], dialect->newline, marks[fields] - 1 - marks[0]))
+        return false;
+    for (size_t i = 0; i < fields; i++) {
+        size_t size = marks[i + 1] - marks[i] - 1;
+        if (memchr(text + marks[i], dialect->newline, size) && memchr(text + marks[i], '\t', size))
+            return true;
+    }
+    return false;
+}
+
+void ki_end_last_line(ki_buffer *text, char newline) {
+    if (!text->size || text->data[text->size - 1] == newline)
+        return;
+    text->size -= text->data[text->size - 1] == '\n'; /* an editor's, after lines of CR */
+    text->data[text->size++] = newline;
+}

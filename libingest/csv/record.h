@@ -34,3 +34,10 @@ static inline ki_cell ki_record_field(const ki_dialect *dialect, const char *tex
 /* What a field says: its quotes go. Where it has doubled quotes or escapes, the plain text is
  * written at `text + *spare`, which then moves on by at most the field's size. */
 ki_cell ki_record_unquote(const ki_dialect *dialect, char *text, ki_cell field, uint32_t *spare);
+
+/* Whether quotes are on trial, and a field of this record has both a tab and a line break. */
+bool ki_record_fails_trial(const ki_dialect *dialect, const char *text, const uint32_t *marks,
+                           size_t fields);
+
+/* Gives a file's last line the end that it may lack. There is room for one more byte. */
+void ki_end_last_line(ki_buffer *text, char newline);

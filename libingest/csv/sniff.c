@@ -1,0 +1,275 @@
+#include "csv/sniff.h"
+
+#include <inttypes.h>
+
+#include "base/utf8.h"
+#include "csv/block.h"
+#include "csv/names.h"
+#include "csv/outline.h"
+
+typedef struct {
+    const char *path;
+    const ki_sniff_hints *hints;
+    kingest_strings *notes;
+    ki_span text;  /* after the byte-order mark and the skipped lines */
+    size_t offset; /* of `text` in the file */
+    bool whole;
+    char newline;
+    ki_rules rules;
+    ki_sample sample;
+    ki_outline outline;
+} sniffer;
+
+/* CR, if no LF stands outside quotes but maybe as the last byte. */
+static char find_newline(ki_span text) {
+    bool quoted = false, cr = false, quoted_lf = false;
+    for (size_t i = 0; i < text.size; i++) {
+        quoted ^= text.data[i] == '"';
+        bool lf = text.data[i] == '\n';
+        if (lf && (!cr || (i + 1 < text.size && (!quoted || text.data[i - 1] == '\r'))))
+            return '\n';
+        quoted_lf |= lf && quoted;
+        cr |= text.data[i] == '\r' && i + 1 < text.size && text.data[i + 1] != '\n' && text.data[i + 1] != '\r';
+    }
+    return cr && !(quoted && quoted_lf) ? '\r' : '\n';
+}
+
+/* The first MiB, or as much more as it takes to see a few lines. */
+static kingest_status read_head(sniffer *s, ki_replay *replay, kingest_error *err) {
+    for (size_t size = KI_MIB;; size = KI_MIN(2 * size, KI_LONGEST_HEAD)) {
+        KI_TRY(ki_replay_peek(replay, size, &s->text, err));
+        s->whole = s->text.size < size;
+        s->newline = find_newline(s->text);
+        size_t lines = ki_count_byte(s->text.data, s->text.size, s->newline);
+        if (s->whole || lines >= s->hints->skip_lines + (size < KI_REPLAY_SIZE ? 3 : 1))
+            break;
+        if (size == KI_LONGEST_HEAD)
+            return ki_fail(err, KINGEST_EDATA, "%s: line %zu does not end within the limit of 64 MiB",
+                           s->path, lines + 1);
+    }
+    while (!s->whole && s->text.data[s->text.size - 1] != s->newline)
+        s->text.size--;
+    KI_TRY(ki_check_utf8(s->text, s->newline, 1, s->path, err));
+    s->offset = s->text.size >= 3 && memcmp(s->text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (uint64_t line = 0; line < s->hints->skip_lines && s->offset < s->text.size; line++) {
+        const char *end = memchr(s->text.data + s->offset, s->newline, s->text.size - s->offset);
+        s->offset = end ? (size_t)(end + 1 - s->text.data) : s->text.size;
+    }
+    s->text = (ki_span){s->text.data + s->offset, s->text.size - s->offset};
+    return KINGEST_OK;
+}
+
+static bool spaced_throughout(const ki_sample *sample, const ki_outline *outline) {
+    bool any = false;
+    for (const ki_sample_record *r = sample->records + outline->top; r < sample->records + sample->count; r++) {
+        const uint32_t *marks = (const uint32_t *)sample->marks.data + r->first_mark;
+        for (size_t i = 1; i < r->filled; i++) {
+            bool space = sample->text.data[marks[i]] == ' ';
+            if (!space && marks[i + 1] - marks[i] > 1)
+                return false;
+            any |= space;
+        }
+    }
+    return any;
+}
+
+static kingest_status try_dialect(sniffer *s, ki_dialect dialect, kingest_error *err) {
+    KI_TRY(ki_sample_split(&s->sample, &dialect, s->text, s->whole, err));
+    if (s->sample.quotes_fail_trial) {
+        dialect.quote = 0;
+        dialect.quote_on_trial = false;
+        KI_TRY(ki_sample_split(&s->sample, &dialect, s->text, s->whole, err));
+    }
+    s->rules.semicolons = strcmp(dialect.delimiter, ";") == 0;
+    KI_TRY(ki_outline_find(&s->sample, &s->rules, !s->hints->skip_given, &s->outline, err));
+    if (dialect.skip_space && !spaced_throughout(&s->sample, &s->outline))
+        s->outline.score = 0;
+    return KINGEST_OK;
+}
+
+static ki_dialect dialect_with(const sniffer *s, const char *separator) {
+    ki_dialect dialect = s->hints->dialect;
+    if (!dialect.delimiter_size) {
+        dialect.delimiter[0] = separator[0];
+        dialect.delimiter_size = 1;
+        dialect.skip_space = separator[1] == ' ';
+    }
+    if (!s->hints->quote_given) {
+        dialect.quote = '"';
+        dialect.quote_on_trial = strcmp(dialect.delimiter, "\t") == 0;
+    }
+    dialect.newline = s->newline;
+    return dialect;
+}
+
+static const char *separator_by_name(const char *path) {
+    return strcasestr(path, ".tsv") ? "\t" : strcasestr(path, ".psv") ? "|" : ",";
+}
+
+/* Leaves the sample split by the winner. Ties go to the separator that is rarer in text. */
+static kingest_status pick_dialect(sniffer *s, kingest_error *err) {
+    static const char *const separators[] = {"\t", ";", "|", ", ", ","};
+    const char *best = NULL, *tried = NULL;
+    double best_score = 0;
+    for (size_t i = 0; i < KI_COUNT(separators) && !s->hints->dialect.delimiter_size; i++) {
+        if (!memmem(s->text.data, s->text.size, separators[i], strlen(separators[i])))
+            continue;
+        KI_TRY(try_dialect(s, dialect_with(s, tried = separators[i]), err));
+        if (s->outline.score > best_score) {
+            best = tried;
+            best_score = s->outline.score;
+        }
+    }
+    if (!best || best != tried)
+        KI_TRY(try_dialect(s, dialect_with(s, best ? best : separator_by_name(ki_base_name(s->path))), err));
+    if (s->outline.score <= 0) {
+        s->outline = (ki_outline){.width = 1, .filled = 1};
+        while (s->outline.top < s->sample.count && !s->sample.records[s->outline.top].filled)
+            s->outline.top++;
+    }
+    return KINGEST_OK;
+}
+
+static uint64_t line_at(const sniffer *s, size_t offset) {
+    return 1 + s->hints->skip_lines + ki_count_byte(s->sample.text.data, offset, s->newline);
+}
+
+static ki_top_row judge_top(sniffer *s) {
+    if (s->hints->header || s->hints->no_header)
+        return s->hints->header ? KI_TOP_IS_NAMES : KI_TOP_IS_DATA;
+    return ki_outline_top_row(&s->sample, &s->outline, &s->rules);
+}
+
+static kingest_status find_header(sniffer *s, bool *has_header, kingest_error *err) {
+    ki_outline *outline = &s->outline;
+    const ki_sample_record *records = s->sample.records;
+    ki_top_row top = judge_top(s);
+    if (top == KI_TOP_IS_DATA || s->hints->header) {
+        /* With no names below them, lines as wide as the table are its rows or its header. */
+        size_t below = outline->top;
+        bool data_below = !s->hints->header || ki_outline_top_row(&s->sample, outline, &s->rules) == KI_TOP_IS_DATA;
+        while (data_below && outline->top && records[outline->top - 1].fields == outline->width)
+            outline->top--;
+        while (!s->hints->no_header && outline->top < below && !records[outline->top].filled)
+            outline->top++;
+        top = outline->top == below ? top : judge_top(s);
+    }
+    *has_header = top != KI_TOP_IS_DATA;
+    size_t titles = 0;
+    for (size_t i = 0; i < outline->top; i++)
+        titles += records[i].filled > 0;
+    uint64_t line = line_at(s, records[outline->top].start);
+    if (titles)
+        KI_TRY(ki_strings_add(s->notes, err,
+                              "the table starts on line %" PRIu64 ", and what is above it was "
+                              "skipped as a title; --skip-lines N overrides that", line));
+    if (s->hints->header || s->hints->no_header)
+        return KINGEST_OK;
+    if (top == KI_TOP_IS_DATA)
+        return ki_strings_add(s->notes, err, "line %" PRIu64 " looks like data, so there is no "
+                              "header; --header takes it for names, and --names gives some", line);
+    const char *why = top == KI_TOP_COUNTS ? "its numbers count from 0 or through years"
+                      : top == KI_TOP_UNKNOWN && s->sample.count > outline->top + 1 ? "no typed column tells otherwise"
+                      : s->hints->names.count ? "does not fit the columns' types, and --names replaced it"
+                                              : NULL;
+    return why ? ki_strings_add(s->notes, err, "line %" PRIu64 " was taken for the header (%s); "
+                                "--no-header keeps it as a row", line, why)
+               : KINGEST_OK;
+}
+
+static kingest_status note_dialect(sniffer *s, kingest_error *err) {
+    const ki_dialect *dialect = &s->sample.dialect;
+    char found = dialect->delimiter[0];
+    if (!s->hints->dialect.delimiter_size &&
+        (dialect->skip_space || found != *separator_by_name(ki_base_name(s->path))))
+        KI_TRY(ki_strings_add(s->notes, err, "fields are separated by %s; --delimiter overrides that",
+                              dialect->skip_space ? "a comma and a space"
+                              : found == ','      ? "commas"
+                              : found == ';'      ? "semicolons"
+                              : found == '|'      ? "pipes"
+                                                  : "tabs"));
+    if (!dialect->quote && !s->hints->quote_given)
+        KI_TRY(ki_strings_add(s->notes, err, KI_QUOTES_ARE_TEXT_NOTE));
+    return KINGEST_OK;
+}
+
+/* How many columns there are, given separators at the end of every row or of the header alone. */
+static kingest_status count_columns(sniffer *s, bool has_header, ki_layout *out, size_t *columns,
+                                    kingest_error *err) {
+    const ki_sample_record *top = &s->sample.records[s->outline.top];
+    size_t width = s->outline.width, given = s->hints->names.count, overfull = 0, rows = 0;
+    size_t fields = given ? given : has_header ? top->fields : width;
+    size_t named = given ? given : has_header ? top->filled : 0;
+    for (const ki_sample_record *r = top + has_header; r < s->sample.records + s->sample.count; r++) {
+        rows += r->fields == width;
+        overfull += r->fields == width && r->filled > fields;
+    }
+    bool rows_trail = width > fields && overfull * 2 < rows;
+    bool header_trails = width < fields && named <= width;
+    if (given && given != width && given != top->fields && !rows_trail)
+        return ki_fail(err, KINGEST_EUSAGE, "%s has %zu columns, and --names gives %zu", s->path,
+                       width, given);
+    *columns = header_trails ? width : fields;
+    out->named_columns = named;
+    out->usual_fields = rows_trail ? width : *columns;
+    out->most_fields = rows_trail ? width : fields;
+    if (*columns > KI_MOST_COLUMNS)
+        return ki_fail(err, KINGEST_EDATA, "%s has %zu columns, and the limit is 100,000", s->path, *columns);
+    return KINGEST_OK;
+}
+
+static kingest_status lay_out(sniffer *s, ki_layout *out, kingest_error *err) {
+    bool has_header;
+    size_t columns;
+    KI_TRY(note_dialect(s, err));
+    KI_TRY(find_header(s, &has_header, err));
+    const ki_sample_record *top = &s->sample.records[s->outline.top];
+    ki_span line = {s->sample.text.data + top->start, top->next - 1 - top->start};
+    if (has_header && (top->broken || memchr(line.data, '\0', line.size))) {
+        ki_buffer flag = {0};
+        ki_append_scoped_flag(&flag, top->broken ? "--quote none -f" : "--encoding", s->path,
+                              top->broken ? NULL : "utf-16le");
+        ki_error_set(err, KINGEST_EDATA, "%s: the header on line %" PRIu64 " has %s. Try: %s", s->path,
+                     line_at(s, top->start), top->broken ? "broken quoting" : "NUL bytes", ki_buffer_string(&flag));
+        ki_buffer_free(&flag);
+        return KINGEST_EDATA;
+    }
+    KI_TRY(count_columns(s, has_header, out, &columns, err));
+    while (line.size && line.data[line.size - 1] == '\r')
+        line.size--;
+    if (has_header && columns > 1)
+        ki_buffer_append(&out->header, line.data, line.size);
+    KI_TRY(ki_buffer_check(&out->header, err));
+    size_t start = has_header ? top->next : top->start;
+    out->dialect = s->sample.dialect;
+    out->data_line = line_at(s, start);
+    out->data_offset = s->offset + KI_MIN(start, s->text.size);
+    out->regular = s->outline.width > 1 && s->sample.count > s->outline.top + 1;
+    for (const ki_sample_record *r = top; r < s->sample.records + KI_MIN(s->sample.count, s->outline.top + 20); r++)
+        out->regular &= !r->filled || (r->fields == top->fields && r->fields > 1);
+    for (const ki_sample_record *r = s->sample.records; r < top; r++)
+        out->regular &= !r->filled || s->sample.text.data[r->start] == '#';
+    return ki_name_columns(has_header ? &s->sample : NULL, s->outline.top, s->hints->names, columns,
+                           &out->names, err);
+}
+
+kingest_status ki_sniff(ki_replay *replay, const char *path, const ki_sniff_hints *hints,
+                        ki_layout *out, kingest_strings *notes, kingest_error *err) {
+    sniffer s = {.path = path, .hints = hints, .notes = notes, .rules = hints->rules};
+    *out = (ki_layout){0};
+    kingest_status status = read_head(&s, replay, err);
+    if (status == KINGEST_OK)
+        status = pick_dialect(&s, err);
+    if (status == KINGEST_OK && s.outline.top < s.sample.count)
+        status = lay_out(&s, out, err);
+    else if (status == KINGEST_OK && !s.whole)
+        status = ki_fail(err, KINGEST_EDATA, "%s has no whole row in its first MiB: a quote is left "
+                         "open, or the lines are blank. Try --quote none or --skip-lines", path);
+    ki_sample_free(&s.sample);
+    return status;
+}
+
+void ki_layout_free(ki_layout *layout) {
+    ki_strings_free(&layout->names);
+    ki_buffer_free(&layout->header);
+}

@@ -1,0 +1,24 @@
+/* From a chunk that the encoder wrote back to vectors, one for each page. */
+#pragma once
+
+#include <zstd.h>
+
+#include "column/dictionary.h"
+#include "parquet/chunk.h"
+
+/* One for each thread. Zero is ready. */
+typedef struct {
+    ZSTD_DCtx *zstd;
+    ki_buffer body;
+    ki_buffer dictionary_body;
+    ki_buffer entries;
+    ki_buffer numbers;
+    ki_buffer values;
+    ki_buffer vectors;
+} ki_decoder;
+
+/* Checks each page's CRC. The vectors last until the next call, and their values are in `arena`. */
+kingest_status ki_decode_chunk(ki_decoder *decoder, const ki_chunk *chunk, const char *bytes,
+                               ki_arena *arena, ki_vector **vectors, size_t *vector_count,
+                               kingest_error *err);
+void ki_decoder_free(ki_decoder *decoder);

@@ -1,0 +1,78 @@
+#include "parquet/page.h"
+
+#include <stdlib.h>
+
+#include "base/crc.h"
+#include "parquet/thrift.h"
+
+enum { LONGEST_HEADER = 48 };
+
+static int P(const char *n, int d) { const char *v = getenv(n); return v ? atoi(v) : d; }
+
+static void tune(const ki_page_writer *writer, ki_body_kind kind) {
+    static int t[3][5], ready;
+    if (!ready) {
+        int u[3][5] = {{P("PL",1),P("PM",7),P("PH",0),P("PT",0),P("PW",0)},{P("NL",1),P("NM",5),P("NH",0),P("NT",0),P("NW",0)},{P("TL",1),P("TM",0),P("TH",0),P("TT",0),P("TW",0)}};
+        memcpy(t,u,sizeof t); ready = 1;
+    }
+    ZSTD_CCtx *z = writer->zstd;
+    ZSTD_CCtx_setParameter(z, ZSTD_c_compressionLevel, t[kind][0]);
+    ZSTD_CCtx_setParameter(z, ZSTD_c_minMatch, t[kind][1]);
+    ZSTD_CCtx_setParameter(z, ZSTD_c_hashLog, t[kind][2]);
+    ZSTD_CCtx_setParameter(z, ZSTD_c_targetLength, t[kind][3]);
+    ZSTD_CCtx_setParameter(z, ZSTD_c_windowLog, t[kind][4]);
+    ZSTD_CCtx_setParameter(z, ZSTD_c_experimentalParam5, 1);
+}
+
+static void write_header(const ki_page_body *body, ki_encoding encoding, ki_span stored,
+                         ki_buffer *out) {
+    ki_thrift t = {.out = out};
+    out->size = 0;
+    ki_thrift_i32(&t, 1, body->dictionary ? KI_DICTIONARY_PAGE : KI_DATA_PAGE);
+    ki_thrift_i32(&t, 2, (int64_t)body->bytes.size);
+    ki_thrift_i32(&t, 3, (int64_t)stored.size);
+    ki_thrift_i32(&t, 4, (int32_t)ki_crc32(0, stored.data, stored.size));
+    ki_thrift_begin(&t, body->dictionary ? 7 : 5);
+    ki_thrift_i32(&t, 1, (int64_t)body->values);
+    ki_thrift_i32(&t, 2, body->dictionary ? KI_PLAIN : encoding);
+    if (!body->dictionary) {
+        ki_thrift_i32(&t, 3, KI_RLE);
+        ki_thrift_i32(&t, 4, KI_RLE);
+    }
+    ki_thrift_end(&t);
+    ki_thrift_end(&t);
+}
+
+kingest_status ki_page_add(ki_page_writer *writer, const ki_page_body *body, ki_arena *arena,
+                           ki_encoded_chunk *out, kingest_error *err) {
+    size_t room = ZSTD_compressBound(body->bytes.size), before = sizeof(ki_page) + LONGEST_HEADER;
+    ki_page *page = ki_arena_reserve(arena, before + room);
+    if (!writer->zstd)
+        writer->zstd = ZSTD_createCCtx();
+    if (!page || !writer->zstd)
+        return ki_out_of_memory(err);
+    tune(writer, body->kind);
+    char *stored = (char *)page + before;
+    size_t size = ZSTD_compress2(writer->zstd, stored, room, body->bytes.data, body->bytes.size);
+    if (ZSTD_isError(size))
+        return ki_fail(err, KINGEST_EINTERNAL, "zstd: %s", ZSTD_getErrorName(size));
+    ki_arena_commit(arena, before + size);
+
+    ki_buffer *header = &writer->header;
+    write_header(body, out->chunk.encoding, (ki_span){stored, size}, header);
+    KI_TRY(ki_buffer_check(header, err));
+    *page = (ki_page){.bytes = {memcpy(stored - header->size, header->data, header->size),
+                                header->size + size}};
+    *(out->last_page ? &out->last_page->next : &out->first_page) = page;
+    out->last_page = page;
+    out->chunk.size += page->bytes.size;
+    out->chunk.uncompressed_size += header->size + body->bytes.size;
+    if (body->dictionary)
+        out->chunk.dictionary_size = (uint32_t)page->bytes.size;
+    return KINGEST_OK;
+}
+
+void ki_page_writer_free(ki_page_writer *writer) {
+    ZSTD_freeCCtx(writer->zstd);
+    ki_buffer_free(&writer->header);
+}

@@ -1,0 +1,45 @@
+/* Compresses page bodies, and gives them their headers. */
+#pragma once
+
+#include <zstd.h>
+
+#include "base/arena.h"
+#include "parquet/chunk.h"
+
+/* What a body is like, which decides how zstd should go about it. */
+typedef enum {
+    KI_BODY_PACKED, /* indices and deltas */
+    KI_BODY_NUMBERS,
+    KI_BODY_TEXT,
+} ki_body_kind;
+
+/* A page as it is stored, in an arena. */
+typedef struct ki_page {
+    struct ki_page *next;
+    ki_span bytes;
+} ki_page;
+
+typedef struct {
+    ki_chunk chunk;
+    ki_page *first_page;
+    ki_page *last_page;
+} ki_encoded_chunk;
+
+/* One for each thread. Zero is ready, with the default level. */
+typedef struct {
+    int level;
+    ZSTD_CCtx *zstd;
+    ki_buffer header;
+} ki_page_writer;
+
+typedef struct {
+    ki_span bytes;
+    ki_body_kind kind;
+    bool dictionary;
+    size_t values; /* rows, or a dictionary's entries */
+} ki_page_body;
+
+/* Adds a page, in the chunk's encoding, to the chunk and its sizes. */
+kingest_status ki_page_add(ki_page_writer *writer, const ki_page_body *body, ki_arena *arena,
+                           ki_encoded_chunk *out, kingest_error *err);
+void ki_page_writer_free(ki_page_writer *writer);
