@@ -45,6 +45,11 @@ size_t cli_width(const char *text) {
     return width;
 }
 
+size_t cli_widen(size_t width, const char *text, size_t most) {
+    size_t needed = cli_width(text);
+    return needed <= width ? width : needed < most ? needed : most;
+}
+
 void cli_put_cell(FILE *stream, const char *text, size_t width) {
     size_t dots = cli_width(text) > width && width > 3 ? 3 : 0, room = width - dots;
     while (*text) {

@@ -18,6 +18,8 @@ void cli_put(FILE *stream, const char *text);
 void cli_put_cell(FILE *stream, const char *text, size_t width);
 /* How many characters cli_put() would write. */
 size_t cli_width(const char *text);
+/* The width of a column that also holds `text`, up to `most`. */
+size_t cli_widen(size_t width, const char *text, size_t most);
 
 /* "kingest: LABEL: TEXT" on stderr. */
 void cli_say(const char *label, const char *text);

@@ -5,10 +5,20 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
+
+kingest_status ki_open_taking(char *path, int flags, int *fd, kingest_error *err) {
+    *fd = path ? open(path, flags | O_CLOEXEC, 0666) : -1;
+    kingest_status status = !path     ? ki_out_of_memory(err)
+                            : *fd < 0 ? ki_fail_disk(err, flags & O_CREAT ? "create" : "open", path)
+                                      : KINGEST_OK;
+    free(path);
+    return status;
+}
 
 kingest_status ki_write_all(int fd, const void *bytes, size_t count, const char *path,
                             kingest_error *err) {
@@ -30,6 +40,18 @@ kingest_status ki_read_at(int fd, void *bytes, size_t count, uint64_t offset, co
         if (got < 0 && errno != EINTR)
             return ki_fail_disk(err, "read", path);
         done += got > 0 ? (size_t)got : 0;
+    }
+    return KINGEST_OK;
+}
+
+kingest_status ki_copy_range(int from, uint64_t offset, uint64_t count, int to, const char *path,
+                             kingest_error *err) {
+    for (off_t at = (off_t)offset, end = (off_t)(offset + count); at < end;) {
+        ssize_t sent = sendfile(to, from, &at, (size_t)(end - at));
+        if (sent == 0)
+            return ki_fail(err, KINGEST_EDISK, "a file staged for %s is shorter than it was", path);
+        if (sent < 0 && errno != EINTR)
+            return ki_fail_disk(err, "write", path);
     }
     return KINGEST_OK;
 }

@@ -11,6 +11,7 @@ typedef struct {
     const char *path;
     const ki_sniff_hints *hints;
     kingest_strings *notes;
+    ki_span head;
     ki_span text;  /* after the byte-order mark and the skipped lines */
     size_t offset; /* of `text` in the file */
     bool whole;
@@ -49,7 +50,7 @@ static kingest_status read_head(sniffer *s, ki_replay *replay, kingest_error *er
     }
     while (!s->whole && s->text.data[s->text.size - 1] != s->newline)
         s->text.size--;
-    KI_TRY(ki_check_utf8(s->text, s->newline, 1, s->path, err));
+    s->head = s->text;
     s->offset = s->text.size >= 3 && memcmp(s->text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     for (uint64_t line = 0; line < s->hints->skip_lines && s->offset < s->text.size; line++) {
         const char *end = memchr(s->text.data + s->offset, s->newline, s->text.size - s->offset);
@@ -244,7 +245,8 @@ static kingest_status lay_out(sniffer *s, ki_layout *out, kingest_error *err) {
     out->dialect = s->sample.dialect;
     out->data_line = line_at(s, start);
     out->data_offset = s->offset + KI_MIN(start, s->text.size);
-    out->regular = s->outline.width > 1 && s->sample.count > s->outline.top + 1;
+    out->regular = s->outline.width > 1 && s->sample.count > s->outline.top + 1 &&
+                   !memchr(s->text.data, '\0', KI_MIN(s->text.size, 4 * KI_KIB));
     for (const ki_sample_record *r = top; r < s->sample.records + KI_MIN(s->sample.count, s->outline.top + 20); r++)
         out->regular &= !r->filled || (r->fields == top->fields && r->fields > 1);
     for (const ki_sample_record *r = s->sample.records; r < top; r++)
@@ -265,6 +267,9 @@ kingest_status ki_sniff(ki_replay *replay, const char *path, const ki_sniff_hint
     else if (status == KINGEST_OK && !s.whole)
         status = ki_fail(err, KINGEST_EDATA, "%s has no whole row in its first MiB: a quote is left "
                          "open, or the lines are blank. Try --quote none or --skip-lines", path);
+    /* Last, so that `regular` tells a table in another encoding from a file that is none. */
+    if (ki_check_utf8(s.head, s.newline, 1, path, err) != KINGEST_OK)
+        status = KINGEST_EDATA;
     ki_sample_free(&s.sample);
     return status;
 }

@@ -2,15 +2,11 @@
 
 #include "base/base64.h"
 
-const char *ki_pandas_dtype(ki_type type, bool has_nulls, bool utc) {
+const char *ki_pandas_dtype(ki_type type, bool has_nulls) {
     static const char *const nullable[KI_TYPE_COUNT] = {
         [KI_BOOL] = "boolean", [KI_INT8] = "Int8",   [KI_INT16] = "Int16",
         [KI_INT32] = "Int32",  [KI_INT64] = "Int64",
     };
-    if (type == KI_TIMESTAMP)
-        return utc ? "datetime64[us, UTC]" : "datetime64[us]";
-    if (type == KI_STRING || type == KI_DATE)
-        return "object";
     return has_nulls && nullable[type] ? nullable[type] : ki_type_name(type);
 }
 
@@ -31,7 +27,7 @@ void ki_pandas_hint(const ki_field *fields, size_t count, ki_buffer *out) {
         ki_append_quoted(out, ki_span_of(field->name));
         ki_buffer_printf(out, ",\"pandas_type\":\"%s\",\"numpy_type\":\"%s\",\"metadata\":%s}",
                          category ? "categorical" : ki_type_name(field->type),
-                         category ? "int32" : ki_pandas_dtype(field->type, true, false),
+                         category ? "int32" : ki_pandas_dtype(field->type, true),
                          category ? "{\"ordered\":false}" : "null");
         before = ",";
     }

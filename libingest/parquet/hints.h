@@ -8,5 +8,5 @@ void ki_pandas_hint(const ki_field *fields, size_t count, ki_buffer *out);
 /* Without it, a category loads as plain text. It carries `pandas_hint`, which it would hide. */
 void ki_arrow_hint(const ki_field *fields, size_t count, const char *pandas_hint, ki_buffer *out);
 
-/* The dtype that the column has in pandas. */
-const char *ki_pandas_dtype(ki_type type, bool has_nulls, bool utc);
+/* The dtype that a column, not of dates or times, has in pandas. */
+const char *ki_pandas_dtype(ki_type type, bool has_nulls);

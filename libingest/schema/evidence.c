@@ -26,8 +26,8 @@ bool ki_evidence_wants_counts(const ki_evidence *evidence) {
 
 bool ki_can_mend(uint32_t losses, const ki_reading *reading) {
     if (ki_type_is_text(reading->type))
-        return !(losses & KI_RESPELLED);
-    uint32_t fatal = (reading->decimal_comma ? KI_TOOK_POINT : 0) |
+        return !(losses & (KI_RESPELLED | KI_NOT_STORED));
+    uint32_t fatal = KI_NOT_STORED | (reading->decimal_comma ? KI_TOOK_POINT : 0) |
                      (reading->by_format ? 0 : KI_TOOK_FORMAT) |
                      (ki_type_is_float(reading->type) ? KI_NEGATIVE_ZERO : 0);
     return !(losses & fatal);

@@ -4,6 +4,13 @@
 
 #include "base/arena.h"
 
+static kingest_status fill(ki_replay *replay, void *into, size_t size, size_t *got,
+                           kingest_error *err) {
+    kingest_status status = ki_source_fill(replay->inner, into, size, got, err);
+    replay->failed |= status != KINGEST_OK;
+    return status;
+}
+
 static kingest_status replay_read(ki_source *self, void *into, size_t capacity, size_t *got,
                                   kingest_error *err) {
     ki_replay *replay = (ki_replay *)self;
@@ -13,7 +20,7 @@ static kingest_status replay_read(ki_source *self, void *into, size_t capacity, 
         replay->position += *got;
         return KINGEST_OK;
     }
-    KI_TRY(replay->inner->read(replay->inner, into, capacity, got, err));
+    KI_TRY(fill(replay, into, capacity, got, err));
     replay->overrun |= *got && replay->size + *got > KI_REPLAY_SIZE;
     if (!replay->overrun) {
         memcpy(replay->kept + replay->size, into, *got);
@@ -33,7 +40,7 @@ kingest_status ki_replay_start(ki_replay *replay, ki_source *inner, size_t longe
 kingest_status ki_replay_peek(ki_replay *replay, size_t size, ki_span *out, kingest_error *err) {
     size_t got = 0;
     if (size > replay->size)
-        KI_TRY(ki_source_fill(replay->inner, replay->kept + replay->size, size - replay->size, &got,
+        KI_TRY(fill(replay, replay->kept + replay->size, size - replay->size, &got,
                               err));
     replay->size += got;
     *out = (ki_span){replay->kept, KI_MIN(size, replay->size)};

@@ -15,6 +15,7 @@ typedef struct {
     size_t size;
     size_t position;
     bool overrun; /* more was read than is kept */
+    bool failed;  /* the inner source did */
 } ki_replay;
 
 /* No ki_replay_peek() will ask for more than `longest_peek`, which is the same on every call. */

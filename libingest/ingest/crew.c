@@ -1,0 +1,37 @@
+#include "ingest/crew.h"
+
+#include <stdlib.h>
+
+#include "column/decimal.h"
+
+kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch, kingest_error *err) {
+    ki_decimal_prepare();
+    *crew = (ki_crew){settings, watch, .pool.lock = PTHREAD_MUTEX_INITIALIZER,
+                      .workers = calloc(settings->threads, sizeof *crew->workers)};
+    if (!crew->workers)
+        return ki_out_of_memory(err);
+    for (ki_worker *worker = crew->workers; worker < crew->workers + settings->threads; worker++) {
+        worker->encoder.pages.level = (int)settings->options.level;
+        for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
+            worker->arenas[i].pool = &crew->pool;
+    }
+    return KINGEST_OK;
+}
+
+void ki_crew_free(ki_crew *crew) {
+    for (size_t w = 0; crew->workers && w < crew->settings->threads; w++) {
+        ki_worker *worker = &crew->workers[w];
+        ki_block_free(&worker->block);
+        ki_converter_free(&worker->converter);
+        ki_encoder_free(&worker->encoder);
+        ki_decoder_free(&worker->decoder);
+        ki_buffer *buffers[] = {&worker->lessons, &worker->cells, &worker->vectors, &worker->bytes};
+        for (size_t i = 0; i < KI_COUNT(buffers); i++)
+            ki_buffer_free(buffers[i]);
+        for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
+            ki_arena_reset(&worker->arenas[i]);
+    }
+    free(crew->workers);
+    ki_pool_free(&crew->pool);
+    ki_replay_free(&crew->replay);
+}

@@ -1,0 +1,37 @@
+/* What each thread keeps from one member to the next, so that memory is faulted in once. */
+#pragma once
+
+#include "base/watch.h"
+#include "csv/block.h"
+#include "ingest/settings.h"
+#include "parquet/decoder.h"
+#include "parquet/encoder.h"
+#include "schema/convert.h"
+
+#define KI_MOST_GROUPS_IN_FLIGHT 8
+
+typedef struct {
+    ki_block block;
+    ki_converter converter;
+    ki_encoder encoder;
+    ki_decoder decoder;
+    ki_buffer lessons; /* ki_lesson, for each column of the block */
+    ki_buffer cells;
+    ki_buffer vectors;
+    ki_buffer bytes;
+    ki_arena arenas[KI_MOST_GROUPS_IN_FLIGHT];
+    kingest_error err;
+} ki_worker;
+
+typedef struct {
+    ki_settings *settings;
+    ki_watch *watch;
+    const char *staging; /* NULL when nothing is stored */
+    ki_pool pool;
+    ki_replay replay;
+    ki_worker *workers; /* settings->threads of them */
+} ki_crew;
+
+/* Call ki_crew_free() whatever the result. */
+kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch, kingest_error *err);
+void ki_crew_free(ki_crew *crew);

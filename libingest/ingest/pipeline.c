@@ -1,0 +1,340 @@
+#include "ingest/pipeline.h"
+
+#include <stdlib.h>
+
+#include "base/threads.h"
+#include "csv/reader.h"
+#include "ingest/batch.h"
+#include "schema/mend.h"
+
+#define USUAL_BLOCK (256 * KI_KIB)
+#define LARGEST_BLOCK (2 * KI_MIB)
+#define ROWS_WORTH_A_VECTOR 256
+#define COLUMNS_WITHIN_BUDGET 2500
+#define MOST_ROWS_IN_A_GROUP KI_MIB
+#define CELLS_WORTH_A_TASK (256 * KI_KIB)
+
+typedef struct {
+    ki_buffer batches; /* ki_batch *, in order; NULL while it is being typed */
+    size_t typing;
+    size_t text_size;
+    size_t memory;
+    size_t rows;
+    size_t columns_taken;
+    size_t columns_done;
+    ki_encoded_chunk *chunks;
+} group;
+
+typedef struct {
+    ki_crew *crew;
+    ki_shard *shard;
+    size_t columns;
+    bool sample;
+    ki_csv_reader reader;
+    ki_segment_writer writer;
+
+    pthread_mutex_t lock; /* for all below, and for the shard's evidence and counts */
+    pthread_cond_t changed;
+    group groups[KI_MOST_GROUPS_IN_FLIGHT];
+    size_t ring;
+    size_t filling; /* counts on, and is taken modulo `ring`, as is `oldest` */
+    size_t oldest;
+    size_t blocks;
+    size_t block_size;
+    size_t group_size;
+    double memory_per_byte; /* of the first block, so that groups are cut alike in every run */
+    bool reading;
+    bool writing;
+    bool storing;
+    bool lost;
+    bool ended;
+    ki_pass_end end;
+    size_t failed_block;
+    kingest_status status;
+    kingest_error *err;
+} pipeline;
+
+/* The tasks are called with the lock, and let go of it while they work. */
+
+static size_t batch_count(const group *g) {
+    return g->batches.size / sizeof(ki_batch *);
+}
+
+static ki_batch **batches_of(const group *g) {
+    return (ki_batch **)g->batches.data;
+}
+
+/* Of several errors the one in the earliest block is told, as it would be with one thread. */
+static void record(pipeline *p, kingest_status status, const ki_worker *worker, size_t block) {
+    if (status == KINGEST_OK || (p->status != KINGEST_OK && block >= p->failed_block))
+        return;
+    p->status = status;
+    p->failed_block = block;
+    *p->err = worker->err;
+}
+
+static void stop_storing(pipeline *p) {
+    p->lost = true;
+    p->storing = false;
+}
+
+static kingest_status read_block(pipeline *p, ki_worker *worker) {
+    p->reading = true;
+    pthread_mutex_unlock(&p->lock);
+    kingest_status status = ki_watch_check(p->crew->watch, &worker->err);
+    if (status == KINGEST_OK)
+        status = ki_csv_next(&p->reader, p->block_size, &worker->block, &worker->err);
+    pthread_mutex_lock(&p->lock);
+    p->reading = false;
+    const ki_replay *replay = &p->crew->replay;
+    if (p->reader.quotes_are_text)
+        p->end = KI_PASS_QUOTES_ARE_TEXT;
+    else if (!p->reader.ended && p->sample)
+        p->end = KI_PASS_SAMPLED;
+    else if (!p->reader.ended && p->lost && !replay->overrun &&
+             replay->position + 2 * p->block_size > KI_REPLAY_SIZE)
+        p->end = KI_PASS_CUT_SHORT;
+    p->ended = p->reader.ended || p->end != KI_PASS_WHOLE;
+    pthread_cond_broadcast(&p->changed);
+    return status;
+}
+
+static void take_lessons(pipeline *p, ki_worker *worker, const ki_batch *batch) {
+    const ki_lesson *lessons = (const ki_lesson *)worker->lessons.data;
+    for (size_t column = 0; column < p->columns; column++) {
+        ki_evidence *evidence = &p->shard->evidence[column];
+        ki_evidence_add(evidence, &lessons[column].evidence);
+        if (p->storing && (evidence->losses & KI_RESPELLED) && ki_surely_text(evidence->facts))
+            stop_storing(p);
+    }
+    ki_row_counts_add(&p->shard->rows, &batch->rows);
+}
+
+static kingest_status type_block(pipeline *p, ki_worker *worker) {
+    size_t slot = p->filling % p->ring;
+    group *g = &p->groups[slot];
+    ki_batch *batch = NULL;
+    size_t index = batch_count(g);
+    ki_buffer_append(&g->batches, &batch, sizeof(ki_batch *));
+    ki_lesson *lessons = (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
+    if (!lessons || g->batches.failed)
+        return ki_out_of_memory(&worker->err);
+    for (size_t column = 0; column < p->columns; column++) {
+        const ki_evidence *evidence = &p->shard->evidence[column];
+        lessons[column].known = evidence->facts;
+        lessons[column].count_odd = ki_evidence_wants_counts(evidence);
+        lessons[column].want_odd_line = !evidence->odd_line || evidence->odd_line > worker->block.first_line;
+    }
+    g->typing++;
+    g->rows += ki_block_rows(&worker->block);
+    g->text_size += worker->block.text.size;
+    /* Later blocks may take far more than the first, so what they really take also ends a group. */
+    if (p->ended || !p->storing || g->rows >= MOST_ROWS_IN_A_GROUP ||
+        (double)g->text_size * p->memory_per_byte >= (double)p->group_size ||
+        g->memory >= p->group_size + p->group_size / 4)
+        p->filling++;
+    pthread_mutex_unlock(&p->lock);
+
+    ki_arena *arena = &worker->arenas[slot];
+    size_t before = arena->used;
+    kingest_status status = ki_batch_make(worker, p->crew->settings, p->shard, arena, &batch);
+    if (status == KINGEST_OK)
+        ki_watch_advance(p->crew->watch, 0, (int64_t)batch->rows.kept);
+
+    pthread_mutex_lock(&p->lock);
+    KI_TRY(status);
+    batches_of(g)[index] = batch;
+    g->typing--;
+    g->memory += arena->used - before;
+    take_lessons(p, worker, batch);
+    return KINGEST_OK;
+}
+
+static void read_and_type(pipeline *p, ki_worker *worker) {
+    size_t block = p->blocks++;
+    kingest_status status = read_block(p, worker);
+    if (status == KINGEST_OK)
+        status = type_block(p, worker);
+    record(p, status, worker, block);
+}
+
+/* Batches typed before a later one widened the column are brought up to it here. */
+static kingest_status encode_column(pipeline *p, ki_worker *worker, size_t slot, size_t column) {
+    const group *g = &p->groups[slot];
+    const ki_rules *rules = &p->shard->rules[column];
+    ki_lesson *lesson = (ki_lesson *)worker->lessons.data + column;
+    ki_reading reading = ki_decide(lesson->known, rules, p->shard->among_commas);
+    ki_arena *arena = &worker->arenas[slot];
+    size_t count = batch_count(g);
+    ki_vector *vectors = (ki_vector *)ki_buffer_reserve(&worker->vectors, count * sizeof *vectors);
+    if (!vectors)
+        return ki_out_of_memory(&worker->err);
+    uint32_t *losses = &lesson->evidence.losses;
+    for (size_t i = 0; i < count; i++) {
+        vectors[i] = batches_of(g)[i]->vectors[column];
+        if (vectors[i].type == reading.type)
+            continue;
+        if (vectors[i].count && !ki_can_mend(*losses, &reading)) {
+            *losses |= KI_NOT_STORED;
+            return KINGEST_OK;
+        }
+        KI_TRY(ki_mend(&worker->converter, rules, lesson->known, p->shard->among_commas, &vectors[i],
+                       losses, arena, &worker->err));
+    }
+    ki_column whole = ki_column_of(vectors, count, reading.type);
+    return ki_encode_chunk(&worker->encoder, &whole, arena, &g->chunks[column], &worker->err);
+}
+
+static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
+    group *g = &p->groups[slot];
+    size_t from = g->columns_taken;
+    bool needed = p->storing && g->rows;
+    size_t to = needed ? KI_MIN(p->columns, from + 1 + CELLS_WORTH_A_TASK / g->rows) : p->columns;
+    ki_lesson *lessons = (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
+    kingest_status status = lessons ? KINGEST_OK : ki_out_of_memory(&worker->err);
+    g->columns_taken = to;
+    if (needed && lessons) {
+        for (size_t column = from; column < to; column++) {
+            lessons[column].known = p->shard->evidence[column].facts;
+            lessons[column].evidence.losses = p->shard->evidence[column].losses;
+        }
+        pthread_mutex_unlock(&p->lock);
+        for (size_t column = from; column < to && status == KINGEST_OK; column++)
+            status = encode_column(p, worker, slot, column);
+        pthread_mutex_lock(&p->lock);
+        for (size_t column = from; column < to; column++)
+            if ((p->shard->evidence[column].losses |= lessons[column].evidence.losses) & KI_NOT_STORED)
+                stop_storing(p);
+    }
+    g->columns_done += to - from;
+    record(p, status, worker, SIZE_MAX);
+}
+
+static kingest_status store_group(pipeline *p, ki_worker *worker, size_t slot) {
+    group *g = &p->groups[slot];
+    for (size_t i = 0; i < batch_count(g); i++)
+        KI_TRY(ki_segment_add_rejected(&p->writer, batches_of(g)[i]->rejected, &worker->err));
+    if (!g->rows)
+        return KINGEST_OK;
+    if (p->crew->settings->options.source_column)
+        KI_TRY(ki_encode_constant(&worker->encoder, p->shard->path, g->rows, &worker->arenas[slot],
+                                  &g->chunks[p->columns], &worker->err));
+    return ki_segment_add_group(&p->writer, g->chunks, &worker->err);
+}
+
+static void empty_slot(pipeline *p, size_t slot) {
+    group *g = &p->groups[slot];
+    for (size_t i = 0; i < p->crew->settings->threads; i++)
+        ki_arena_reset(&p->crew->workers[i].arenas[slot]);
+    *g = (group){.batches = g->batches, .chunks = g->chunks};
+    g->batches.size = 0;
+}
+
+static void write_group(pipeline *p, ki_worker *worker) {
+    size_t slot = p->oldest % p->ring;
+    if (p->storing) {
+        p->writing = true;
+        pthread_mutex_unlock(&p->lock);
+        kingest_status status = store_group(p, worker, slot);
+        pthread_mutex_lock(&p->lock);
+        p->writing = false;
+        record(p, status, worker, SIZE_MAX);
+    }
+    empty_slot(p, slot);
+    p->oldest++;
+}
+
+static bool take_task(pipeline *p, ki_worker *worker) {
+    if (p->oldest < p->filling && !p->writing && p->groups[p->oldest % p->ring].columns_done == p->columns) {
+        write_group(p, worker);
+        return true;
+    }
+    if (!p->ended && !p->reading && p->filling < p->oldest + p->ring) {
+        read_and_type(p, worker);
+        return true;
+    }
+    for (size_t number = p->oldest; number < p->filling; number++) {
+        const group *g = &p->groups[number % p->ring];
+        if (!g->typing && g->columns_taken < p->columns) {
+            encode_columns(p, worker, number % p->ring);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void work(void *shared, size_t thread) {
+    pipeline *p = shared;
+    pthread_mutex_lock(&p->lock);
+    while (p->status == KINGEST_OK && !(p->ended && p->oldest == p->filling)) {
+        if (take_task(p, &p->crew->workers[thread]))
+            pthread_cond_broadcast(&p->changed);
+        else
+            pthread_cond_wait(&p->changed, &p->lock);
+    }
+    pthread_mutex_unlock(&p->lock);
+}
+
+/* The first block goes alone: it shows how long rows are, and a small member needs no threads. */
+static kingest_status start(pipeline *p) {
+    const ki_settings *settings = p->crew->settings;
+    ki_worker *worker = p->crew->workers;
+    size_t scale = KI_MIN(16, 1 + (p->columns - 1) / COLUMNS_WITHIN_BUDGET);
+    size_t head = KI_MIB - KI_MIN(KI_MIB - 1, p->shard->layout.data_offset);
+    p->group_size = KI_MIN(settings->group_size * scale, 1024 * KI_MIB);
+    p->block_size = p->sample ? head : settings->block_size ? settings->block_size : KI_MIN(USUAL_BLOCK, p->group_size);
+    pthread_mutex_lock(&p->lock);
+    read_and_type(p, worker);
+    pthread_mutex_unlock(&p->lock);
+    KI_TRY(p->status);
+    if (p->shard->examples && ki_batch_take_examples(worker, p->shard) != KINGEST_OK)
+        return ki_out_of_memory(p->err);
+    size_t text_size = worker->block.text.size + 1, rows = ki_block_rows(&worker->block) + 1;
+    size_t wanted = KI_MIN(text_size / rows * ROWS_WORTH_A_VECTOR, LARGEST_BLOCK * scale);
+    size_t overhead = p->columns * sizeof(ki_vector);
+    if (!settings->block_size)
+        p->block_size = KI_MIN(KI_MAX(wanted, USUAL_BLOCK), p->group_size);
+    p->memory_per_byte = (double)(p->groups[0].memory - overhead) / (double)text_size +
+                         (double)overhead / (double)p->block_size;
+    return KINGEST_OK;
+}
+
+kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_pass_end *end,
+                               kingest_error *err) {
+    const ki_settings *settings = crew->settings;
+    pipeline p = {
+        .crew = crew,
+        .shard = shard,
+        .columns = shard->layout.names.count,
+        .sample = sample,
+        .reader = {&crew->replay.source, &shard->layout, shard->path, settings->kernel, settings->bad_rows == KI_PAD},
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .changed = PTHREAD_COND_INITIALIZER,
+        .ring = KI_MIN(KI_MOST_GROUPS_IN_FLIGHT, settings->threads),
+        .storing = crew->staging != NULL,
+        .err = err,
+    };
+    ki_replay_seek(&crew->replay, shard->layout.data_offset);
+    size_t stored_columns = p.columns + (settings->options.source_column != NULL);
+    ki_encoded_chunk *chunks = malloc(p.ring * stored_columns * sizeof *chunks);
+    if (!chunks)
+        return ki_out_of_memory(err);
+    for (size_t slot = 0; slot < p.ring; slot++)
+        p.groups[slot].chunks = chunks + slot * stored_columns;
+    if (crew->staging)
+        p.status = ki_segment_open(&p.writer, &shard->segment, crew->staging, shard->id, stored_columns,
+                                   settings->part_size, err);
+    if (p.status == KINGEST_OK)
+        p.status = start(&p);
+    ki_run_threads(p.ended || p.status != KINGEST_OK ? 1 : settings->threads, work, &p);
+    if (crew->staging)
+        record(&p, ki_segment_close(&p.writer, &crew->workers->err), crew->workers, SIZE_MAX);
+    for (size_t slot = 0; slot < p.ring; slot++) {
+        empty_slot(&p, slot);
+        ki_buffer_free(&p.groups[slot].batches);
+    }
+    ki_csv_reader_free(&p.reader);
+    free(chunks);
+    *end = p.end;
+    return p.status;
+}

@@ -1,0 +1,124 @@
+#include "ingest/read.h"
+
+#include <stdlib.h>
+
+#include "ingest/member.h"
+#include "ingest/pipeline.h"
+#include "source/transcode.h"
+
+static kingest_status make_columns(ki_crew *crew, ki_shard *shard, kingest_error *err) {
+    ki_settings *settings = crew->settings;
+    size_t count = shard->layout.names.count;
+    shard->rules = calloc(count, sizeof *shard->rules);
+    shard->evidence = calloc(count, sizeof *shard->evidence);
+    shard->examples = crew->staging ? NULL : calloc(count, sizeof *shard->examples);
+    if (!shard->rules || !shard->evidence || (!crew->staging && !shard->examples))
+        return ki_out_of_memory(err);
+    kingest_strings names = {0};
+    kingest_status status = ki_possible_names(shard->path, settings->options.table, &names, err);
+    const ki_map *schema = ki_schema_find(&settings->schema, shard->path, names);
+    ki_strings_free(&names);
+    if (status == KINGEST_OK && settings->options.schema && !schema)
+        status = ki_strings_add(&shard->notes, err, "%s has no table of this name, so all types are inferred", settings->options.schema);
+    for (size_t i = 0; i < count && status == KINGEST_OK; i++) {
+        status = ki_settings_rules(settings, schema, shard->layout.names.items[i], &shard->layout.dialect,
+                                   &shard->rules[i], err);
+        shard->evidence[i].facts = ki_first_facts(&shard->rules[i]);
+    }
+    shard->among_commas = shard->rules->semicolons;
+    return status;
+}
+
+static kingest_status sniff(ki_crew *crew, ki_shard *shard, kingest_error *err) {
+    ki_sniff_hints hints = crew->settings->hints;
+    ki_shard_clear(shard);
+    if (shard->quotes_are_text) {
+        hints.dialect = (ki_dialect){.delimiter = "\t", .delimiter_size = 1, .escape = hints.dialect.escape};
+        hints.quote_given = true;
+        KI_TRY(ki_strings_add(&shard->notes, err, KI_QUOTES_ARE_TEXT_NOTE));
+    }
+    kingest_status status = ki_sniff(&crew->replay, shard->path, &hints, &shard->layout, &shard->notes, err);
+    bool table = shard->maybe_table ? shard->layout.regular : shard->layout.names.count > 0;
+    /* A file that may be anything is not at fault for being no table. Its encoding is another
+     * matter if the text is laid out as one. */
+    if (status == KINGEST_EDATA && shard->maybe_table && !table && !crew->replay.failed)
+        status = KINGEST_OK;
+    KI_TRY(status);
+    shard->state = table ? KI_TO_READ : KI_EMPTY;
+    return table ? make_columns(crew, shard, err) : KINGEST_OK;
+}
+
+static void forget_counts(ki_crew *crew, ki_shard *shard) {
+    ki_watch_advance(crew->watch, 0, -(int64_t)shard->rows.kept);
+    shard->rows = (ki_row_counts){0};
+    for (size_t i = 0; i < shard->layout.names.count; i++)
+        shard->evidence[i] = (ki_evidence){.facts = shard->evidence[i].facts};
+}
+
+/* Whether the segment would have to be read again if it were all of its table. */
+static bool spelling_lost(const ki_shard *shard) {
+    bool commas = false, lost = false;
+    for (size_t i = 0; i < shard->layout.names.count; i++)
+        commas |= ki_decide(shard->evidence[i].facts, &shard->rules[i], false).decimal_comma;
+    for (size_t i = 0; i < shard->layout.names.count; i++) {
+        ki_reading reading = ki_decide(shard->evidence[i].facts, &shard->rules[i], commas);
+        lost |= !ki_can_mend(shard->evidence[i].losses, &reading);
+    }
+    return lost;
+}
+
+/* While the start of the member is still in memory, going back costs no second download. */
+static kingest_status run_passes(ki_crew *crew, ki_shard *shard, bool sample, kingest_error *err) {
+    for (;;) {
+        if (!shard->evidence)
+            KI_TRY(sniff(crew, shard, err));
+        if (shard->state == KI_EMPTY)
+            return KINGEST_OK;
+        ki_pass_end end;
+        forget_counts(crew, shard);
+        KI_TRY(ki_pipeline_run(crew, shard, sample, &end, err));
+        shard->rows.sampled = end == KI_PASS_SAMPLED;
+        if (end == KI_PASS_QUOTES_ARE_TEXT) {
+            shard->quotes_are_text = true;
+            ki_shard_clear(shard);
+            if (crew->replay.overrun)
+                return KINGEST_OK;
+        } else if (crew->replay.overrun || !crew->staging || (end != KI_PASS_CUT_SHORT && !spelling_lost(shard))) {
+            shard->state = KI_READ;
+            return KINGEST_OK;
+        } else {
+            shard->among_commas = true;
+        }
+    }
+}
+
+/* Damage to an archive shows as nonsense before its checksum does, and is the better thing to tell. */
+static void blame_the_archive(ki_crew *crew, ki_source *source, kingest_error *err) {
+    enum { PATIENCE = 64 };
+    ki_buffer *bytes = &crew->workers->bytes;
+    bytes->size = 0;
+    kingest_error cause;
+    size_t got = KI_MIB;
+    for (int i = 0; i < PATIENCE && got == KI_MIB && ki_buffer_reserve(bytes, KI_MIB); i++) {
+        kingest_status status = ki_source_fill(source, bytes->data, KI_MIB, &got, &cause);
+        if (status == KINGEST_EDATA)
+            *err = cause;
+        if (status != KINGEST_OK)
+            break;
+    }
+}
+
+kingest_status ki_read_shard(ki_crew *crew, ki_shard *shard, ki_source *source, bool sample,
+                             kingest_error *err) {
+    const char *encoding = ki_settings_encoding(crew->settings, shard->path);
+    ki_source *transcoder = NULL;
+    if (encoding)
+        KI_TRY(ki_transcode_open(source, encoding, shard->path, &transcoder, err));
+    kingest_status status = ki_replay_start(&crew->replay, transcoder ? transcoder : source, KI_LONGEST_HEAD, err);
+    if (status == KINGEST_OK)
+        status = run_passes(crew, shard, sample, err);
+    if (status == KINGEST_EDATA && !sample && !crew->replay.failed)
+        blame_the_archive(crew, source, err);
+    ki_source_free(transcoder);
+    return status;
+}

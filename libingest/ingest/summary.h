@@ -1,0 +1,7 @@
+/* A decided table, as the report shows it. */
+#pragma once
+
+#include "ingest/table.h"
+
+/* Whatever the result, `out` is for ki_table_report_free(). */
+kingest_status ki_summarize(const ki_table *table, bool stored, kingest_table *out, kingest_error *err);

@@ -1,0 +1,138 @@
+#include "ingest/table.h"
+
+#include <stdlib.h>
+
+/* Columns at the right edge with no name and no value are none. */
+static size_t real_columns(const ki_shard *shard) {
+    size_t count = shard->layout.names.count;
+    while (count > KI_MAX(1, shard->layout.named_columns) &&
+           shard->evidence[count - 1].nulls == shard->rows.kept)
+        count--;
+    return count;
+}
+
+static ki_table_column *find_or_add(ki_table *table, const char *name) {
+    size_t *number = ki_map_at(&table->index, name);
+    if (!number || *number)
+        return number ? &table->columns[*number - 1] : NULL;
+    ki_table_column *column = KI_ADD(table->columns, table->column_count);
+    if (column) {
+        column->name = name;
+        *number = table->column_count;
+    }
+    return column;
+}
+
+static kingest_status join_shard(ki_table *table, ki_shard *shard, kingest_error *err) {
+    for (size_t i = 0, count = real_columns(shard); i < count; i++) {
+        ki_table_column *column = find_or_add(table, shard->layout.names.items[i]);
+        if (!column)
+            return ki_out_of_memory(err);
+        const ki_rules *rules = &shard->rules[i];
+        column->rules = column->rules ? column->rules : rules;
+        if (rules->set != column->rules->set || (rules->set && rules->type != column->rules->type))
+            return ki_fail(err, KINGEST_EUSAGE, "%s: column %s is set to another type than in the "
+                           "other members of %s. Give it one with --type, or keep them apart with --no-merge",
+                           shard->path, column->name, table->planned->name);
+        if (shard->examples && (!column->examples || !column->examples->count))
+            column->examples = &shard->examples[i];
+        ki_evidence evidence = shard->evidence[i];
+        evidence.odd_line = column->odd_path ? 0 : evidence.odd_line;
+        column->odd_path = evidence.odd_line ? shard->path : column->odd_path;
+        /* Turned back into nulls once the table's rows are known, for shards that lack the column. */
+        evidence.nulls -= shard->rows.kept;
+        ki_evidence_add(&column->evidence, &evidence);
+        column->shard_count++;
+    }
+    ki_row_counts_add(&table->rows, &shard->rows);
+    return KINGEST_OK;
+}
+
+static kingest_status decide(ki_table *table, kingest_error *err) {
+    ki_table_column *end = table->columns + table->column_count;
+    for (ki_table_column *c = table->columns; c < end; c++)
+        table->among_commas |= ki_decide(c->evidence.facts, c->rules, false).decimal_comma;
+    for (ki_table_column *c = table->columns; c < end; c++) {
+        c->evidence.nulls += table->rows.kept;
+        c->reading = ki_decide(c->evidence.facts, c->rules, table->among_commas);
+        if (!c->rules->set || c->reading.type == c->rules->type)
+            continue;
+        ki_buffer flag = {0};
+        ki_append_scoped_flag(&flag, "-f", table->shards[0]->path, NULL);
+        ki_error_set(err, KINGEST_EDATA, "%s: column %s cannot be %s, because %s%s%s",
+                     table->shards[0]->path, c->name, ki_type_name(c->rules->type),
+                     ki_describe_doubt(c->reading.doubt), table->shard_count == 1 ? ", with " : "",
+                     table->shard_count == 1 ? ki_buffer_string(&flag) : "");
+        ki_buffer_free(&flag);
+        return KINGEST_EDATA;
+    }
+    return KINGEST_OK;
+}
+
+static kingest_status add_source_column(ki_table *table, const char *name, kingest_error *err) {
+    static const ki_rules text = {.type = KI_STRING};
+    ki_table_column *column = find_or_add(table, name);
+    if (!column)
+        return ki_out_of_memory(err);
+    if (column->rules)
+        return ki_fail(err, KINGEST_EUSAGE, "%s already has a column %s. Give --source-column another name",
+                       table->planned->name, column->name);
+    column->rules = &text;
+    column->shard_count = table->shard_count;
+    return KINGEST_OK;
+}
+
+kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
+                             const char *source_column, kingest_error *err) {
+    *table = (ki_table){planned, calloc(planned->shard_count, sizeof(ki_shard *)), .index.ignore_case = true};
+    if (!table->shards)
+        return ki_out_of_memory(err);
+    for (size_t i = 0; i < planned->shard_count; i++) {
+        if (planned->shards[i]->state == KI_READ) {
+            table->shards[table->shard_count++] = planned->shards[i];
+            KI_TRY(join_shard(table, planned->shards[i], err));
+        }
+    }
+    if (table->column_count > KI_MOST_COLUMNS)
+        return ki_fail(err, KINGEST_EDATA, "%s would have %zu columns, and the limit is 100,000",
+                       planned->name, table->column_count);
+    KI_TRY(decide(table, err));
+    return source_column ? add_source_column(table, source_column, err) : KINGEST_OK;
+}
+
+void ki_table_free(ki_table *table) {
+    free(table->shards);
+    free(table->columns);
+    ki_map_free(&table->index);
+    *table = (ki_table){0};
+}
+
+ki_table_column *ki_table_column_of(const ki_table *table, const ki_shard *shard, size_t column) {
+    if (column == shard->layout.names.count)
+        return &table->columns[table->column_count - 1];
+    size_t number = ki_map_get(&table->index, shard->layout.names.items[column]);
+    return number ? &table->columns[number - 1] : NULL;
+}
+
+void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffer *flags) {
+    bool comma = false;
+    for (size_t i = 0; i < shard->layout.names.count; i++) {
+        const ki_table_column *column = shard->evidence[i].losses ? ki_table_column_of(table, shard, i) : NULL;
+        if (!column || ki_can_mend(shard->evidence[i].losses, &column->reading))
+            continue;
+        ki_buffer_byte(flags, ' ');
+        ki_append_scoped_flag(flags, "--type", shard->layout.names.items[i], ki_type_name(column->reading.type));
+        comma |= column->reading.decimal_comma;
+    }
+    if (comma)
+        ki_buffer_text(flags, " --decimal ,");
+}
+
+void ki_table_seed(const ki_table *table, ki_shard *shard) {
+    for (size_t i = 0; i < shard->layout.names.count; i++) {
+        const ki_table_column *column = ki_table_column_of(table, shard, i);
+        shard->evidence[i].facts |= column ? column->evidence.facts : 0;
+    }
+    shard->among_commas = table->among_commas;
+    shard->state = KI_TO_READ;
+}

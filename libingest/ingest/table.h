@@ -1,0 +1,48 @@
+/* A table's columns, decided from the evidence of all its shards. */
+#pragma once
+
+#include "ingest/plan.h"
+
+typedef struct {
+    const char *name; /* borrowed from a shard, like the next two */
+    const ki_rules *rules;
+    const kingest_strings *examples; /* or NULL */
+    const char *odd_path;            /* of the first odd cell */
+    size_t shard_count;              /* that have it */
+    ki_evidence evidence;
+    ki_reading reading;
+    bool bounded; /* once the table is finished, by the next two */
+    ki_value min;
+    ki_value max;
+} ki_table_column;
+
+static inline uint64_t ki_table_nulls(const ki_table_column *column) {
+    return column->evidence.nulls + (ki_type_is_text(column->reading.type) ? 0 : column->evidence.null_like);
+}
+
+typedef struct {
+    const ki_planned_table *planned;
+    ki_shard **shards; /* those that were read */
+    size_t shard_count;
+    ki_table_column *columns; /* the --source-column last */
+    size_t column_count;
+    ki_map index; /* of a column, + 1 */
+    ki_row_counts rows;
+    bool among_commas;
+    uint64_t bytes;
+    size_t parts;
+} ki_table;
+
+/* KINGEST_EDATA and KINGEST_EUSAGE concern this table alone. Call ki_table_free() whatever the
+ * result. */
+kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
+                             const char *source_column, kingest_error *err);
+void ki_table_free(ki_table *table);
+
+/* The table's column for one of a shard's, or NULL if it was dropped. */
+ki_table_column *ki_table_column_of(const ki_table *table, const ki_shard *shard, size_t column);
+
+/* Appends the flags that would have kept this shard's spelling; nothing if none was lost. */
+void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffer *flags);
+/* Makes the shard start from the table's facts when it is read again. */
+void ki_table_seed(const ki_table *table, ki_shard *shard);

@@ -1,0 +1,36 @@
+#include "report/model.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+void ki_table_report_free(kingest_table *table) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        kingest_column *column = &table->columns[i];
+        free((char *)column->name);
+        free((char *)column->min);
+        free((char *)column->max);
+        ki_strings_free(&column->examples);
+    }
+    for (size_t i = 0; i < table->shard_count; i++)
+        free((char *)table->shards[i].path);
+    free((char *)table->name);
+    free(table->columns);
+    free(table->shards);
+    ki_strings_free(&table->notes);
+}
+
+void kingest_report_free(kingest_report *report) {
+    if (!report)
+        return;
+    for (size_t i = 0; i < report->table_count; i++)
+        ki_table_report_free(&report->tables[i]);
+    for (size_t i = 0; i < report->member_count; i++)
+        free((char *)report->members[i].path);
+    free((char *)report->out);
+    free(report->tables);
+    free(report->members);
+    ki_strings_free(&report->notes);
+    ki_strings_free(&report->failures);
+    free(report);
+}
