@@ -4,14 +4,15 @@
 enum { MOST_TABLES_SHOWN = 50, WIDEST_NAME = 40 };
 
 static void print_tables(const kingest_report *report) {
-    size_t shown = report->table_count < MOST_TABLES_SHOWN ? report->table_count : MOST_TABLES_SHOWN;
+    size_t shown =
+        report->table_count < MOST_TABLES_SHOWN ? report->table_count : MOST_TABLES_SHOWN;
     size_t width = 0;
     for (size_t i = 0; i < shown; i++)
         width = cli_widen(width, report->tables[i].name, WIDEST_NAME);
     for (const kingest_table *table = report->tables; table < report->tables + shown; table++) {
         cli_put_cell(stdout, table->name, width);
-        printf(" %13s rows %5zu columns %9s", cli_count(table->rows_written).text, table->column_count,
-               cli_bytes(table->bytes).text);
+        printf(" %13s rows %5zu columns %9s", cli_count(table->rows_written).text,
+               table->column_count, cli_bytes(table->bytes).text);
         if (table->rows_rejected)
             printf("  %s set aside", cli_count(table->rows_rejected).text);
         printf("\n");
@@ -29,15 +30,18 @@ static void print_ending(const kingest_report *report) {
     }
     size_t failures = report->failures.count;
     if (failures)
-        printf("Failed in part, with %zu error%s. Written all the same: ", failures, cli_plural(failures));
+        printf("Failed in part, with %zu error%s. Written all the same: ", failures,
+               cli_plural(failures));
     else if (rejected)
-        printf("Done, with %s bad row%s set aside: ", cli_count(rejected).text, cli_plural(rejected));
+        printf("Done, with %s bad row%s set aside: ", cli_count(rejected).text,
+               cli_plural(rejected));
     else
         printf("Done: ");
     printf("%zu table%s, %s row%s", report->table_count, cli_plural(report->table_count),
            cli_count(rows).text, cli_plural(rows));
     if (report->files_copied)
-        printf(" and %s copied file%s", cli_count(report->files_copied).text, cli_plural(report->files_copied));
+        printf(" and %s copied file%s", cli_count(report->files_copied).text,
+               cli_plural(report->files_copied));
     printf(" in ");
     cli_put(stdout, report->out);
     printf(" (%.2f s)\n", report->seconds);
@@ -50,7 +54,8 @@ int cli_ingest(const cli_arguments *arguments) {
     if (!report)
         return cli_fail(&err);
     cli_end_progress();
-    bool summary = !arguments->quiet && !arguments->json && (report->table_count || report->files_copied);
+    bool summary =
+        !arguments->quiet && !arguments->json && (report->table_count || report->files_copied);
     int code = arguments->json ? cli_print_as(report, "report") : 0;
     if (summary)
         print_tables(report);
@@ -58,7 +63,8 @@ int cli_ingest(const cli_arguments *arguments) {
     if (summary)
         print_ending(report);
     if (!code)
-        code = status == KINGEST_OK && report->rows_set_aside ? EXIT_ROWS_SET_ASIDE : cli_exit_code(status);
+        code = status == KINGEST_OK && report->rows_set_aside ? EXIT_ROWS_SET_ASIDE
+                                                              : cli_exit_code(status);
     kingest_report_free(report);
     return code;
 }

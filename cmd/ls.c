@@ -9,7 +9,9 @@ static void print_members(const kingest_report *report) {
         width = cli_widen(width, report->members[i].path, WIDEST_ALIGNED);
     for (size_t i = 0; i < report->member_count; i++) {
         const kingest_member *member = &report->members[i];
-        const char *fate = member->table ? member->table : member->copied ? "copied to files/" : NULL;
+        const char *fate = member->table    ? member->table
+                           : member->copied ? "copied to files/"
+                                            : NULL;
         printf("%9s  ", cli_bytes(member->size).text);
         cli_put_cell(stdout, member->path, cli_widen(fate ? width : 0, member->path, SIZE_MAX));
         if (fate) {

@@ -12,14 +12,17 @@ static void print_table(const kingest_table *table) {
     cli_put(stdout, table->name);
     printf(": %zu column%s, from %s %s row%s\n  %-*s  %-9s %6s  examples\n", table->column_count,
            cli_plural(table->column_count), table->sampled ? "the first" : "all",
-           cli_count(table->rows_written).text, cli_plural(table->rows_written), (int)width, "column", "type", "null");
+           cli_count(table->rows_written).text, cli_plural(table->rows_written), (int)width,
+           "column", "type", "null");
     for (const kingest_column *c = table->columns; c < table->columns + table->column_count; c++) {
         printf("  ");
         cli_put_cell(stdout, c->name, width);
-        printf("  %-9s %5.1f%%", c->type, c->nulls ? 100 * (double)c->nulls / (double)table->rows_written : 0);
+        printf("  %-9s %5.1f%%", c->type,
+               c->nulls ? 100 * (double)c->nulls / (double)table->rows_written : 0);
         for (size_t i = 0; i < c->examples.count; i++) {
             printf("%s", i ? " | " : "  ");
-            cli_put_cell(stdout, c->examples.items[i], cli_widen(0, c->examples.items[i], WIDEST_EXAMPLE));
+            cli_put_cell(stdout, c->examples.items[i],
+                         cli_widen(0, c->examples.items[i], WIDEST_EXAMPLE));
         }
         printf("\n");
     }
@@ -33,7 +36,8 @@ int cli_schema(const cli_arguments *arguments) {
     if (format && kingest_report_format(&(kingest_report){0}, format, &trial, &err) != KINGEST_OK)
         return cli_fail(&err);
     free(trial);
-    kingest_status status = kingest_draft(arguments->operands, &arguments->options, arguments->full, &report, &err);
+    kingest_status status =
+        kingest_draft(arguments->operands, &arguments->options, arguments->full, &report, &err);
     if (!report)
         return cli_fail(&err);
     cli_end_progress();
@@ -44,7 +48,8 @@ int cli_schema(const cli_arguments *arguments) {
     }
     cli_say_notes(arguments, report, true);
     const char *file = arguments->options.out;
-    if (file && report->table_count && kingest_schema_save(report, file, arguments->options.force, &err) != KINGEST_OK)
+    if (file && report->table_count &&
+        kingest_schema_save(report, file, arguments->options.force, &err) != KINGEST_OK)
         code = cli_fail(&err);
     kingest_report_free(report);
     return code ? code : cli_exit_code(status);

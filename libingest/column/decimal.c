@@ -17,7 +17,8 @@ static void keep_top_bits(const uint64_t *number, int exponent) {
         top--;
     int zeros = __builtin_clzll(number[top]);
     for (int word = 0; word < 2; word++) {
-        unsigned __int128 pair = (unsigned __int128)number[top - word] << 64 | number[top - word - 1];
+        unsigned __int128 pair =
+            (unsigned __int128)number[top - word] << 64 | number[top - word - 1];
         ki_powers_of_five[exponent - KI_LEAST_POWER][word] = (uint64_t)((pair << zeros) >> 64);
     }
 }

@@ -60,7 +60,8 @@ KI_INLINE bool same_text(ki_span a, ki_span b) {
     if (a.size <= 8)
         return short_text(a) == short_text(b);
     size_t last = a.size - 8;
-    if ((ki_load64(a.data) ^ ki_load64(b.data)) | (ki_load64(a.data + last) ^ ki_load64(b.data + last)))
+    if ((ki_load64(a.data) ^ ki_load64(b.data)) |
+        (ki_load64(a.data + last) ^ ki_load64(b.data + last)))
         return false;
     return a.size <= 16 || memcmp(a.data + 8, b.data + 8, last - 8) == 0;
 }

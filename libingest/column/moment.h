@@ -40,7 +40,8 @@ KI_INLINE bool ki_days_from_civil(unsigned year, unsigned month, unsigned day, i
 
 static inline bool ki_moment_days(const ki_moment *moment, bool month_first, int64_t *out) {
     bool swap = month_first && moment->either_order;
-    return ki_days_from_civil((unsigned)moment->year, (unsigned)(swap ? moment->day : moment->month),
+    return ki_days_from_civil((unsigned)moment->year,
+                              (unsigned)(swap ? moment->day : moment->month),
                               (unsigned)(swap ? moment->month : moment->day), out);
 }
 

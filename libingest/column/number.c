@@ -112,8 +112,8 @@ static double magnitude(const ki_number *number, ki_type type) {
         return 0;
     if (!ki_decimal_to_double(number->digits, number->exponent, &value.real))
         return ask_libc(number, type);
-    if (number->truncated &&
-        !(ki_decimal_to_double(number->digits + 1, number->exponent, &above) && above == value.real))
+    if (number->truncated && !(ki_decimal_to_double(number->digits + 1, number->exponent, &above) &&
+                               above == value.real))
         return ask_libc(number, type);
     if (type == KI_FLOAT64)
         return value.real;

@@ -27,7 +27,8 @@ static char *print_three(const int *parts, int first_width, char separator, char
 }
 
 static char *print_time(int64_t micros, bool with_time, char *out) {
-    int64_t fraction = (micros % KI_MICROS_PER_SECOND + KI_MICROS_PER_SECOND) % KI_MICROS_PER_SECOND;
+    int64_t fraction =
+        (micros % KI_MICROS_PER_SECOND + KI_MICROS_PER_SECOND) % KI_MICROS_PER_SECOND;
     time_t seconds = (micros - fraction) / KI_MICROS_PER_SECOND;
     struct tm at = {0};
     (void)gmtime_r(&seconds, &at); /* cannot fail within the years that we read */

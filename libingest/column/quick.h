@@ -35,7 +35,8 @@ KI_INLINE uint64_t ki_join_digits(uint64_t values) {
 }
 
 /* Appends `count` digits, 1 to 16, and notes in `wrong` what is not one. */
-KI_INLINE uint64_t ki_more_digits(uint64_t number, const char *text, size_t count, uint64_t *wrong) {
+KI_INLINE uint64_t ki_more_digits(uint64_t number, const char *text, size_t count,
+                                  uint64_t *wrong) {
     static const uint64_t scale[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
     if (count > 8) {
         uint64_t values = ki_digit_values(text);

@@ -20,7 +20,8 @@ KI_INLINE void gather(const ki_block *block, size_t column, bool strip_cr, bool 
         while (strip_cr && (cell >> 32) && text[start + (cell >> 32) - 1] == '\r')
             cell -= (uint64_t)1 << 32;
         if (strip_quotes)
-            cell += (uint64_t)((text[start] == quote) & (cell >> 32 != 0)) * (1 - ((uint64_t)2 << 32));
+            cell +=
+                (uint64_t)((text[start] == quote) & (cell >> 32 != 0)) * (1 - ((uint64_t)2 << 32));
         ki_store64(&cells[row], cell);
     }
 }
@@ -72,11 +73,13 @@ kingest_status ki_block_reject(ki_block *block, const uint32_t *misfits, kingest
         /* Padding and trailing separators put the line end off the last column's mark. */
         const uint32_t *marks = (const uint32_t *)block->marks.data + rows[row];
         size_t column = misfits[row], columns = block->layout->names.count;
-        while (column < columns && block->text.data[marks[column] - 1] == block->layout->dialect.delimiter[0])
+        while (column < columns &&
+               block->text.data[marks[column] - 1] == block->layout->dialect.delimiter[0])
             column++;
-        const char *end = rawmemchr(block->text.data + marks[column] - 1, block->layout->dialect.newline);
-        ki_bad_row bad = ki_bad_row_at(block, marks[0], (size_t)(end + 1 - block->text.data), KI_MISFIT,
-                                       misfits[row] - 1);
+        const char *end =
+            rawmemchr(block->text.data + marks[column] - 1, block->layout->dialect.newline);
+        ki_bad_row bad = ki_bad_row_at(block, marks[0], (size_t)(end + 1 - block->text.data),
+                                       KI_MISFIT, misfits[row] - 1);
         ki_buffer_append(&block->bad_rows, &bad, sizeof bad);
     }
     block->rows.size = kept * sizeof *rows;
@@ -86,8 +89,10 @@ kingest_status ki_block_reject(ki_block *block, const uint32_t *misfits, kingest
 }
 
 uint64_t ki_block_line_of_row(const ki_block *block, size_t row) {
-    uint32_t start = ((const uint32_t *)block->marks.data)[((const uint32_t *)block->rows.data)[row]];
-    return block->first_line + ki_count_byte(block->text.data, start, block->layout->dialect.newline);
+    uint32_t start =
+        ((const uint32_t *)block->marks.data)[((const uint32_t *)block->rows.data)[row]];
+    return block->first_line +
+           ki_count_byte(block->text.data, start, block->layout->dialect.newline);
 }
 
 void ki_describe_fault(const ki_layout *layout, const ki_bad_row *row, ki_buffer *out) {

@@ -9,11 +9,11 @@
 typedef struct {
     char delimiter[16];
     size_t delimiter_size;
-    bool skip_space;      /* one space after a delimiter belongs to it */
-    char quote;           /* 0 for none */
-    bool quote_on_trial;  /* tab-separated: quotes may yet turn out to be text */
-    char escape;          /* 0 for none */
-    char newline;         /* LF, which CRs may precede, or CR */
+    bool skip_space;     /* one space after a delimiter belongs to it */
+    char quote;          /* 0 for none */
+    bool quote_on_trial; /* tab-separated: quotes may yet turn out to be text */
+    char escape;         /* 0 for none */
+    char newline;        /* LF, which CRs may precede, or CR */
 } ki_dialect;
 
 /* Where the table is in a file, and what its rows look like. */

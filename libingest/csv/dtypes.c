@@ -10,11 +10,14 @@ static kingest_status read_rows(ki_schema *schema, ki_sample *sample, const char
     for (size_t row = 0; row < sample->count; row++) {
         ki_type type;
         size_t filled = sample->records[row].filled;
-        if (!filled || (row == 0 && filled == 2 && !ki_type_parse(ki_sample_cell(sample, 0, 1), &type)))
+        if (!filled ||
+            (row == 0 && filled == 2 && !ki_type_parse(ki_sample_cell(sample, 0, 1), &type)))
             continue; /* blank, or the header */
         if (filled != 2)
-            return ki_fail(err, KINGEST_EUSAGE, "%s is neither a schema.json nor a CSV of "
-                           "column,dtype: see its row %zu", path, row + 1);
+            return ki_fail(err, KINGEST_EUSAGE,
+                           "%s is neither a schema.json nor a CSV of "
+                           "column,dtype: see its row %zu",
+                           path, row + 1);
         ki_span cell = ki_sample_cell(sample, row, 0);
         char *name = strndup(cell.data, cell.size);
         if (!name)
@@ -24,7 +27,8 @@ static kingest_status read_rows(ki_schema *schema, ki_sample *sample, const char
         free(name);
         KI_TRY(status);
     }
-    return schema->columns->root ? KINGEST_OK : ki_fail(err, KINGEST_EUSAGE, "%s names no column", path);
+    return schema->columns->root ? KINGEST_OK
+                                 : ki_fail(err, KINGEST_EUSAGE, "%s names no column", path);
 }
 
 kingest_status ki_dtypes_parse(ki_schema *schema, const char *text, const char *path,

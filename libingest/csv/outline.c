@@ -15,7 +15,8 @@ static kingest_status find_width(const ki_sample *sample, ki_outline *out, kinge
         return ki_out_of_memory(err);
     for (size_t i = 0; i < sample->count; i++) {
         size_t fields = sample->records[i].fields;
-        if (fields > 1 && sample->records[i].filled && ++counts[fields] + (fields > out->width) > counts[out->width])
+        if (fields > 1 && sample->records[i].filled &&
+            ++counts[fields] + (fields > out->width) > counts[out->width])
             out->width = fields;
     }
     free(counts);
@@ -63,7 +64,8 @@ kingest_status ki_outline_find(ki_sample *sample, const ki_rules *rules, bool al
     *out = (ki_outline){.width = 1};
     KI_TRY(find_width(sample, out, err));
     size_t titles = allow_titles && out->width > 1 ? pass_titles(sample, out) : 0;
-    while (out->top < sample->count && !sample->records[out->top].filled && sample->records[out->top].fields == 1 && out->width > 1)
+    while (out->top < sample->count && !sample->records[out->top].filled &&
+           sample->records[out->top].fields == 1 && out->width > 1)
         out->top++;
     if (out->width == 1 || out->top == sample->count)
         return KINGEST_OK;
@@ -124,7 +126,8 @@ static bool has_row_index(ki_sample *sample, size_t top) {
 static ki_facts facts_below(ki_sample *sample, const ki_outline *outline, size_t column,
                             const ki_rules *rules) {
     ki_facts facts = 0;
-    for (size_t record = outline->top + 1; record < sample->count && !ki_surely_text(facts); record++)
+    for (size_t record = outline->top + 1; record < sample->count && !ki_surely_text(facts);
+         record++)
         if (sample->records[record].fields == outline->width)
             facts |= ki_judge_any(ki_sample_cell(sample, record, column), rules);
     return facts;

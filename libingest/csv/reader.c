@@ -90,7 +90,8 @@ static void add_bad_row(splitter *s, size_t next, ki_fault fault, size_t fields)
     ki_buffer_append(&s->block->bad_rows, &row, sizeof row);
     if (reader->first_rows++ < ROWS_THAT_PROVE_A_DIALECT && reader->first_bad_rows++ == 0) {
         size_t lines = ki_count_byte(s->block->text.data, s->at, s->layout->dialect.newline);
-        ki_buffer_printf(&reader->first_fault, "line %" PRIu64 " has ", s->block->first_line + lines);
+        ki_buffer_printf(&reader->first_fault, "line %" PRIu64 " has ",
+                         s->block->first_line + lines);
         ki_describe_fault(s->layout, &row, &reader->first_fault);
     }
 }
@@ -118,11 +119,13 @@ static bool has_table_width(const splitter *s, size_t first, size_t fields) {
 
 static void add_padded_row(splitter *s, size_t first, size_t fields) {
     size_t columns = s->layout->names.count;
-    uint32_t *padded = (uint32_t *)ki_buffer_reserve(&s->block->marks, (columns + 1) * sizeof *padded);
+    uint32_t *padded =
+        (uint32_t *)ki_buffer_reserve(&s->block->marks, (columns + 1) * sizeof *padded);
     if (!padded)
         return;
     memcpy(padded, marks_at(s, first), (fields + 1) * sizeof *padded);
-    while (padded[fields] > padded[fields - 1] + 1 && s->block->text.data[padded[fields] - 2] == '\r')
+    while (padded[fields] > padded[fields - 1] + 1 &&
+           s->block->text.data[padded[fields] - 2] == '\r')
         padded[fields]--;
     for (size_t i = fields; i < columns; i++)
         padded[i + 1] = padded[i] + 1;
@@ -143,7 +146,8 @@ static void take_record(splitter *s, size_t first, size_t fields) {
     const char *text = s->block->text.data;
     size_t next = *marks_at(s, first + fields), columns = s->layout->names.count;
     ki_span line = {text + s->at, ki_bad_row_at(s->block, s->at, next, KI_WRONG_WIDTH, 0).size};
-    if (fields_are_empty(s, first, 0, fields) || (columns > 1 && !ki_span_trim(line).size && fields == 1)) {
+    if (fields_are_empty(s, first, 0, fields) ||
+        (columns > 1 && !ki_span_trim(line).size && fields == 1)) {
         s->reader->waiting_bare_rows += fields >= columns && fields <= s->layout->most_fields;
     } else if (!add_waiting_rows(s)) {
         return;
@@ -168,14 +172,16 @@ static void check_quotes_on_trial(splitter *s, size_t first, size_t fields) {
 /* Takes records for as long as a glance shows that they are ordinary rows. */
 static size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_ends, size_t record,
                               size_t records) {
-    uint32_t *rows = (uint32_t *)ki_buffer_reserve(&s->block->rows, (records - record) * sizeof *rows);
+    uint32_t *rows =
+        (uint32_t *)ki_buffer_reserve(&s->block->rows, (records - record) * sizeof *rows);
     if (!rows || s->reader->waiting_bare_rows)
         return record;
     const char *text = s->block->text.data, *header = s->layout->header.data;
     const size_t fields = s->layout->usual_fields, columns = s->layout->names.count;
     const uint32_t *marks = marks_at(s, base);
     /* A repeated header starts as the header does, or with a byte-order mark. */
-    const uint64_t compared = ~(uint64_t)0 >> (64 - 8 * KI_MAX(1, KI_MIN(8, s->layout->header.size)));
+    const uint64_t compared =
+        ~(uint64_t)0 >> (64 - 8 * KI_MAX(1, KI_MIN(8, s->layout->header.size)));
     const uint64_t header_start = s->layout->header.size ? ki_load64(header) & compared : ~compared;
     size_t first = record ? line_ends[record - 1] : 0, count = 0;
     for (; record < records && line_ends[record] == first + fields; record++, first += fields) {
@@ -197,7 +203,8 @@ static size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_end
 /* Returns whether the scanner has met something that only the reference parser reads. */
 static bool take_scanned(splitter *s) {
     ki_block *block = s->block;
-    size_t room = (block->text.size - s->at + SCAN_PADDING) * sizeof(uint32_t), base = mark_count(s);
+    size_t room = (block->text.size - s->at + SCAN_PADDING) * sizeof(uint32_t),
+           base = mark_count(s);
     ki_scan scan = {
         .text = block->text.data,
         .start = s->at,
@@ -208,7 +215,8 @@ static bool take_scanned(splitter *s) {
     if (!scan.marks || !scan.line_ends)
         return false;
     ki_scan_records(&s->layout->dialect, &scan);
-    block->marks.size += (scan.record_count ? scan.line_ends[scan.record_count - 1] + 1 : 0) * sizeof(uint32_t);
+    block->marks.size +=
+        (scan.record_count ? scan.line_ends[scan.record_count - 1] + 1 : 0) * sizeof(uint32_t);
     block->quotes |= scan.quotes;
     block->escapes |= scan.doubled_quotes;
     bool on_trial = scan.quotes && s->layout->dialect.quote_on_trial;
@@ -268,8 +276,9 @@ static void split(splitter *s) {
 }
 
 static kingest_status start_block(ki_csv_reader *reader, ki_block *block, kingest_error *err) {
-    *block = (ki_block){reader->layout, block->text, block->marks, block->rows, block->bad_rows,
-                        .first_line = reader->layout->data_line + reader->lines};
+    *block = (ki_block){reader->layout,  block->text,
+                        block->marks,    block->rows,
+                        block->bad_rows, .first_line = reader->layout->data_line + reader->lines};
     block->text.size = block->marks.size = block->rows.size = block->bad_rows.size = 0;
     size_t count = reader->layout->names.count + 1;
     uint32_t *empty_row = (uint32_t *)ki_buffer_reserve(&block->marks, count * sizeof *empty_row);
@@ -283,7 +292,8 @@ static kingest_status start_block(ki_csv_reader *reader, ki_block *block, kinges
 
 static kingest_status check_dialect(ki_csv_reader *reader, kingest_error *err) {
     size_t judged = KI_MIN(reader->first_rows, ROWS_THAT_PROVE_A_DIALECT);
-    if ((judged < ROWS_THAT_PROVE_A_DIALECT && !reader->ended) || reader->first_bad_rows * 2 <= judged)
+    if ((judged < ROWS_THAT_PROVE_A_DIALECT && !reader->ended) ||
+        reader->first_bad_rows * 2 <= judged)
         return KINGEST_OK;
     ki_buffer flag = {0};
     ki_append_scoped_flag(&flag, "-f", reader->path, NULL);
@@ -291,19 +301,21 @@ static kingest_status check_dialect(ki_csv_reader *reader, kingest_error *err) {
                  "%s: %zu of the first %zu rows are bad (%s), so the dialect is probably wrong. "
                  "Run again with %s and --delimiter, --quote, --escape, --skip-lines or --names; "
                  "--bad-rows pad fills short rows",
-                 reader->path, reader->first_bad_rows, judged, ki_buffer_string(&reader->first_fault),
-                 ki_buffer_string(&flag));
+                 reader->path, reader->first_bad_rows, judged,
+                 ki_buffer_string(&reader->first_fault), ki_buffer_string(&flag));
     ki_buffer_free(&flag);
     return KINGEST_EDATA;
 }
 
-kingest_status ki_csv_next(ki_csv_reader *reader, size_t size, ki_block *block, kingest_error *err) {
+kingest_status ki_csv_next(ki_csv_reader *reader, size_t size, ki_block *block,
+                           kingest_error *err) {
     KI_TRY(start_block(reader, block, err));
     splitter s = {reader, block, reader->layout, .size = size};
     for (;; size = KI_MIN(2 * size, KI_LONGEST_RECORD + 1)) {
         KI_TRY(fill(reader, &block->text, size, &s.last, err));
         split(&s);
-        if (block->marks.failed || block->rows.failed || block->bad_rows.failed || reader->line_ends.failed)
+        if (block->marks.failed || block->rows.failed || block->bad_rows.failed ||
+            reader->line_ends.failed)
             return ki_out_of_memory(err);
         if (s.at || s.full || s.last)
             break;

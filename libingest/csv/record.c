@@ -38,7 +38,8 @@ static ki_record_end pass_quoted_field(parser *p) {
         return KI_RECORD_WHOLE;
     /* What looks broken may be the start of a long delimiter. */
     size_t rest = p->size - p->at;
-    bool cut = rest < p->dialect->delimiter_size && !memcmp(p->text + p->at, p->dialect->delimiter, rest);
+    bool cut =
+        rest < p->dialect->delimiter_size && !memcmp(p->text + p->at, p->dialect->delimiter, rest);
     return cut ? KI_RECORD_CUT : KI_RECORD_BROKEN;
 }
 
@@ -47,8 +48,8 @@ static void add_mark(ki_buffer *marks, size_t offset) {
     ki_buffer_append(marks, &mark, sizeof mark);
 }
 
-ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start, size_t size,
-                              ki_buffer *marks) {
+ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start,
+                              size_t size, ki_buffer *marks) {
     parser p = {dialect, text, start, size};
     size_t before = marks->size;
     add_mark(marks, start);

@@ -14,8 +14,8 @@ typedef enum {
 } ki_record_end;
 
 /* Appends the marks (uint32_t) of the record at `start`, the start included, if it is whole. */
-ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start, size_t size,
-                              ki_buffer *marks);
+ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start,
+                              size_t size, ki_buffer *marks);
 
 /* Field `index` without the rest of its delimiter, the line's CRs or the space after a comma. */
 static inline ki_cell ki_record_field(const ki_dialect *dialect, const char *text,
@@ -24,8 +24,8 @@ static inline ki_cell ki_record_field(const ki_dialect *dialect, const char *tex
     while (last && cell.size && text[cell.start + cell.size - 1] == '\r')
         cell.size--;
     if (index && cell.size) {
-        uint32_t lead = dialect->skip_space ? text[cell.start] == ' '
-                                            : (uint32_t)dialect->delimiter_size - 1;
+        uint32_t lead =
+            dialect->skip_space ? text[cell.start] == ' ' : (uint32_t)dialect->delimiter_size - 1;
         cell = (ki_cell){cell.start + lead, cell.size - lead};
     }
     return cell;

@@ -25,8 +25,8 @@ static kingest_status copy_text(ki_sample *sample, ki_span text, bool whole, kin
     return KINGEST_OK;
 }
 
-kingest_status ki_sample_split(ki_sample *sample, const ki_dialect *dialect, ki_span text, bool whole,
-                               kingest_error *err) {
+kingest_status ki_sample_split(ki_sample *sample, const ki_dialect *dialect, ki_span text,
+                               bool whole, kingest_error *err) {
     sample->dialect = *dialect;
     KI_TRY(copy_text(sample, text, whole, err));
     const char *data = sample->text.data;

@@ -23,8 +23,8 @@ typedef struct {
 } ki_sample;
 
 /* `whole` says that the file ends where `text` does; otherwise a last, cut record is left out. */
-kingest_status ki_sample_split(ki_sample *sample, const ki_dialect *dialect, ki_span text, bool whole,
-                               kingest_error *err);
+kingest_status ki_sample_split(ki_sample *sample, const ki_dialect *dialect, ki_span text,
+                               bool whole, kingest_error *err);
 /* Unquoted and trimmed, until the next call; empty past the record's last field. */
 ki_span ki_sample_cell(ki_sample *sample, size_t record, size_t column);
 void ki_sample_free(ki_sample *sample);

@@ -58,7 +58,8 @@ KI_SIMD KI_INLINE uint64_t follow_quotes(quoting *q, const char *text, uint64_t 
 }
 
 KI_SIMD static void scan_records(const ki_dialect *dialect, ki_scan *scan) {
-    const char delimiter = dialect->delimiter[0], newline = dialect->newline, quote = dialect->quote;
+    const char delimiter = dialect->delimiter[0], newline = dialect->newline,
+               quote = dialect->quote;
     uint32_t *marks = scan->marks, *line_end = scan->line_ends;
     size_t count = 1;
     quoting q = {.may_open = 1};
@@ -83,7 +84,8 @@ KI_SIMD static void scan_records(const ki_dialect *dialect, ki_scan *scan) {
         line_end += __builtin_popcountll(newlines);
         do {
             for (int i = 0; i < 2; i++, newlines &= newlines - 1)
-                *next++ = (uint32_t)count + (uint32_t)__builtin_popcountll(ends & (newlines - 1) & ~newlines);
+                *next++ = (uint32_t)count +
+                          (uint32_t)__builtin_popcountll(ends & (newlines - 1) & ~newlines);
         } while (newlines);
         count += (size_t)__builtin_popcountll(ends);
     }

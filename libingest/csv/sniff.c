@@ -30,7 +30,8 @@ static char find_newline(ki_span text) {
         if (lf && (!cr || (i + 1 < text.size && (!quoted || text.data[i - 1] == '\r'))))
             return '\n';
         quoted_lf |= lf && quoted;
-        cr |= text.data[i] == '\r' && i + 1 < text.size && text.data[i + 1] != '\n' && text.data[i + 1] != '\r';
+        cr |= text.data[i] == '\r' && i + 1 < text.size && text.data[i + 1] != '\n' &&
+              text.data[i + 1] != '\r';
     }
     return cr && !(quoted && quoted_lf) ? '\r' : '\n';
 }
@@ -45,8 +46,9 @@ static kingest_status read_head(sniffer *s, ki_replay *replay, kingest_error *er
         if (s->whole || lines >= s->hints->skip_lines + (size < KI_REPLAY_SIZE ? 3 : 1))
             break;
         if (size == KI_LONGEST_HEAD)
-            return ki_fail(err, KINGEST_EDATA, "%s: line %zu does not end within the limit of 64 MiB",
-                           s->path, lines + 1);
+            return ki_fail(err, KINGEST_EDATA,
+                           "%s: line %zu does not end within the limit of 64 MiB", s->path,
+                           lines + 1);
     }
     while (!s->whole && s->text.data[s->text.size - 1] != s->newline)
         s->text.size--;
@@ -62,7 +64,8 @@ static kingest_status read_head(sniffer *s, ki_replay *replay, kingest_error *er
 
 static bool spaced_throughout(const ki_sample *sample, const ki_outline *outline) {
     bool any = false;
-    for (const ki_sample_record *r = sample->records + outline->top; r < sample->records + sample->count; r++) {
+    for (const ki_sample_record *r = sample->records + outline->top;
+         r < sample->records + sample->count; r++) {
         const uint32_t *marks = (const uint32_t *)sample->marks.data + r->first_mark;
         for (size_t i = 1; i < r->filled; i++) {
             bool space = sample->text.data[marks[i]] == ' ';
@@ -110,19 +113,20 @@ static const char *separator_by_name(const char *path) {
 /* Leaves the sample split by the winner. Ties go to the separator that is rarer in text. */
 static kingest_status pick_dialect(sniffer *s, kingest_error *err) {
     static const char *const separators[] = {"\t", ";", "|", ", ", ","};
-    const char *best = NULL, *tried = NULL;
+    const char *best = NULL, *latest = NULL;
     double best_score = 0;
     for (size_t i = 0; i < KI_COUNT(separators) && !s->hints->dialect.delimiter_size; i++) {
         if (!memmem(s->text.data, s->text.size, separators[i], strlen(separators[i])))
             continue;
-        KI_TRY(try_dialect(s, dialect_with(s, tried = separators[i]), err));
+        KI_TRY(try_dialect(s, dialect_with(s, latest = separators[i]), err));
         if (s->outline.score > best_score) {
-            best = tried;
+            best = latest;
             best_score = s->outline.score;
         }
     }
-    if (!best || best != tried)
-        KI_TRY(try_dialect(s, dialect_with(s, best ? best : separator_by_name(ki_base_name(s->path))), err));
+    if (!best || best != latest)
+        KI_TRY(try_dialect(
+            s, dialect_with(s, best ? best : separator_by_name(ki_base_name(s->path))), err));
     if (s->outline.score <= 0) {
         s->outline = (ki_outline){.width = 1, .filled = 1};
         while (s->outline.top < s->sample.count && !s->sample.records[s->outline.top].filled)
@@ -148,7 +152,8 @@ static kingest_status find_header(sniffer *s, bool *has_header, kingest_error *e
     if (top == KI_TOP_IS_DATA || s->hints->header) {
         /* With no names below them, lines as wide as the table are its rows or its header. */
         size_t below = outline->top;
-        bool data_below = !s->hints->header || ki_outline_top_row(&s->sample, outline, &s->rules) == KI_TOP_IS_DATA;
+        bool data_below = !s->hints->header ||
+                          ki_outline_top_row(&s->sample, outline, &s->rules) == KI_TOP_IS_DATA;
         while (data_below && outline->top && records[outline->top - 1].fields == outline->width)
             outline->top--;
         while (!s->hints->no_header && outline->top < below && !records[outline->top].filled)
@@ -163,18 +168,25 @@ static kingest_status find_header(sniffer *s, bool *has_header, kingest_error *e
     if (titles)
         KI_TRY(ki_strings_add(s->notes, err,
                               "the table starts on line %" PRIu64 ", and what is above it was "
-                              "skipped as a title; --skip-lines N overrides that", line));
+                              "skipped as a title; --skip-lines N overrides that",
+                              line));
     if (s->hints->header || s->hints->no_header)
         return KINGEST_OK;
     if (top == KI_TOP_IS_DATA)
-        return ki_strings_add(s->notes, err, "line %" PRIu64 " looks like data, so there is no "
-                              "header; --header takes it for names, and --names gives some", line);
+        return ki_strings_add(s->notes, err,
+                              "line %" PRIu64 " looks like data, so there is no "
+                              "header; --header takes it for names, and --names gives some",
+                              line);
     const char *why = top == KI_TOP_COUNTS ? "its numbers count from 0 or through years"
-                      : top == KI_TOP_UNKNOWN && s->sample.count > outline->top + 1 ? "no typed column tells otherwise"
-                      : s->hints->names.count ? "does not fit the columns' types, and --names replaced it"
-                                              : NULL;
-    return why ? ki_strings_add(s->notes, err, "line %" PRIu64 " was taken for the header (%s); "
-                                "--no-header keeps it as a row", line, why)
+                      : top == KI_TOP_UNKNOWN && s->sample.count > outline->top + 1
+                          ? "no typed column tells otherwise"
+                      : s->hints->names.count
+                          ? "does not fit the columns' types, and --names replaced it"
+                          : NULL;
+    return why ? ki_strings_add(s->notes, err,
+                                "line %" PRIu64 " was taken for the header (%s); "
+                                "--no-header keeps it as a row",
+                                line, why)
                : KINGEST_OK;
 }
 
@@ -183,7 +195,8 @@ static kingest_status note_dialect(sniffer *s, kingest_error *err) {
     char found = dialect->delimiter[0];
     if (!s->hints->dialect.delimiter_size &&
         (dialect->skip_space || found != *separator_by_name(ki_base_name(s->path))))
-        KI_TRY(ki_strings_add(s->notes, err, "fields are separated by %s; --delimiter overrides that",
+        KI_TRY(ki_strings_add(s->notes, err,
+                              "fields are separated by %s; --delimiter overrides that",
                               dialect->skip_space ? "a comma and a space"
                               : found == ','      ? "commas"
                               : found == ';'      ? "semicolons"
@@ -201,7 +214,8 @@ static kingest_status count_columns(sniffer *s, bool has_header, ki_layout *out,
     size_t width = s->outline.width, given = s->hints->names.count, overfull = 0, rows = 0;
     size_t fields = given ? given : has_header ? top->fields : width;
     size_t named = given ? given : has_header ? top->filled : 0;
-    for (const ki_sample_record *r = top + has_header; r < s->sample.records + s->sample.count; r++) {
+    for (const ki_sample_record *r = top + has_header; r < s->sample.records + s->sample.count;
+         r++) {
         rows += r->fields == width;
         overfull += r->fields == width && r->filled > fields;
     }
@@ -215,7 +229,8 @@ static kingest_status count_columns(sniffer *s, bool has_header, ki_layout *out,
     out->usual_fields = rows_trail ? width : *columns;
     out->most_fields = rows_trail ? width : fields;
     if (*columns > KI_MOST_COLUMNS)
-        return ki_fail(err, KINGEST_EDATA, "%s has %zu columns, and the limit is 100,000", s->path, *columns);
+        return ki_fail(err, KINGEST_EDATA, "%s has %zu columns, and the limit is 100,000", s->path,
+                       *columns);
     return KINGEST_OK;
 }
 
@@ -230,8 +245,9 @@ static kingest_status lay_out(sniffer *s, ki_layout *out, kingest_error *err) {
         ki_buffer flag = {0};
         ki_append_scoped_flag(&flag, top->broken ? "--quote none -f" : "--encoding", s->path,
                               top->broken ? NULL : "utf-16le");
-        ki_error_set(err, KINGEST_EDATA, "%s: the header on line %" PRIu64 " has %s. Try: %s", s->path,
-                     line_at(s, top->start), top->broken ? "broken quoting" : "NUL bytes", ki_buffer_string(&flag));
+        ki_error_set(err, KINGEST_EDATA, "%s: the header on line %" PRIu64 " has %s. Try: %s",
+                     s->path, line_at(s, top->start), top->broken ? "broken quoting" : "NUL bytes",
+                     ki_buffer_string(&flag));
         ki_buffer_free(&flag);
         return KINGEST_EDATA;
     }
@@ -247,7 +263,8 @@ static kingest_status lay_out(sniffer *s, ki_layout *out, kingest_error *err) {
     out->data_offset = s->offset + KI_MIN(start, s->text.size);
     out->regular = s->outline.width > 1 && s->sample.count > s->outline.top + 1 &&
                    !memchr(s->text.data, '\0', KI_MIN(s->text.size, 4 * KI_KIB));
-    for (const ki_sample_record *r = top; r < s->sample.records + KI_MIN(s->sample.count, s->outline.top + 20); r++)
+    for (const ki_sample_record *r = top;
+         r < s->sample.records + KI_MIN(s->sample.count, s->outline.top + 20); r++)
         out->regular &= !r->filled || (r->fields == top->fields && r->fields > 1);
     for (const ki_sample_record *r = s->sample.records; r < top; r++)
         out->regular &= !r->filled || s->sample.text.data[r->start] == '#';
@@ -265,8 +282,10 @@ kingest_status ki_sniff(ki_replay *replay, const char *path, const ki_sniff_hint
     if (status == KINGEST_OK && s.outline.top < s.sample.count)
         status = lay_out(&s, out, err);
     else if (status == KINGEST_OK && !s.whole)
-        status = ki_fail(err, KINGEST_EDATA, "%s has no whole row in its first MiB: a quote is left "
-                         "open, or the lines are blank. Try --quote none or --skip-lines", path);
+        status = ki_fail(err, KINGEST_EDATA,
+                         "%s has no whole row in its first MiB: a quote is left "
+                         "open, or the lines are blank. Try --quote none or --skip-lines",
+                         path);
     /* Last, so that `regular` tells a table in another encoding from a file that is none. */
     if (ki_check_utf8(s.head, s.newline, 1, path, err) != KINGEST_OK)
         status = KINGEST_EDATA;

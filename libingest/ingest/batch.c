@@ -39,10 +39,14 @@ static kingest_status convert_columns(ki_worker *worker, const ki_shard *shard, 
         ki_cells cells = column_of(worker, column);
         ki_conversion job = {&shard->rules[column], shard->among_commas, lesson->count_odd,
                              .evidence.facts = lesson->known};
-        KI_TRY(ki_convert(&worker->converter, &job, &cells, arena, &batch->vectors[column], &worker->err));
+        KI_TRY(ki_convert(&worker->converter, &job, &cells, arena, &batch->vectors[column],
+                          &worker->err));
         *misfit = can_misfit(job.rules) && (job.evidence.facts & KI_HAS_ODD);
         if (job.evidence.odd_line)
-            job.evidence.odd_line = lesson->want_odd_line ? ki_block_line_of_row(&worker->block, job.evidence.odd_line - 1) : 0;
+            job.evidence.odd_line =
+                lesson->want_odd_line
+                    ? ki_block_line_of_row(&worker->block, job.evidence.odd_line - 1)
+                    : 0;
         lesson->evidence = job.evidence;
     }
     return KINGEST_OK;
@@ -52,7 +56,8 @@ static void describe(const ki_shard *shard, const ki_bad_row *row, ki_buffer *ou
     out->size = 0;
     if (row->fault == KI_MISFIT)
         ki_buffer_printf(out, "a value in column %s that does not fit %s",
-                         shard->layout.names.items[row->detail], ki_type_name(shard->rules[row->detail].type));
+                         shard->layout.names.items[row->detail],
+                         ki_type_name(shard->rules[row->detail].type));
     ki_describe_fault(&shard->layout, row, out);
 }
 
@@ -64,13 +69,17 @@ static kingest_status write_bad_rows(ki_worker *worker, const ki_settings *setti
     kingest_status status = KINGEST_OK;
     uint64_t line = block->first_line;
     json->size = 0;
-    for (size_t i = 0, counted = 0; i < batch->rows.rejected && status == KINGEST_OK; counted = rows[i++].start) {
-        line += ki_count_byte(block->text.data + counted, rows[i].start - counted, shard->layout.dialect.newline);
+    for (size_t i = 0, counted = 0; i < batch->rows.rejected && status == KINGEST_OK;
+         counted = rows[i++].start) {
+        line += ki_count_byte(block->text.data + counted, rows[i].start - counted,
+                              shard->layout.dialect.newline);
         batch->rows.first_rejected_line = i ? batch->rows.first_rejected_line : line;
         describe(shard, &rows[i], &reason);
         if (settings->bad_rows == KI_FAIL)
-            status = ki_fail(&worker->err, KINGEST_EDATA, "%s: line %" PRIu64 " has %s. --bad-rows "
-                             "set-aside writes the table without such rows", shard->path, line, ki_buffer_string(&reason));
+            status = ki_fail(&worker->err, KINGEST_EDATA,
+                             "%s: line %" PRIu64 " has %s. --bad-rows "
+                             "set-aside writes the table without such rows",
+                             shard->path, line, ki_buffer_string(&reason));
         ki_buffer_text(json, "{\"file\": ");
         ki_append_quoted(json, ki_span_of(shard->path));
         ki_buffer_printf(json, ", \"line\": %" PRIu64 ", \"reason\": ", line);
@@ -91,9 +100,11 @@ static kingest_status write_bad_rows(ki_worker *worker, const ki_settings *setti
 kingest_status ki_batch_make(ki_worker *worker, const ki_settings *settings, const ki_shard *shard,
                              ki_arena *arena, ki_batch **out) {
     ki_block *block = &worker->block;
-    KI_TRY(ki_check_utf8((ki_span){block->text.data, block->text.size}, shard->layout.dialect.newline,
-                         block->first_line, shard->path, &worker->err));
-    ki_batch *batch = ki_arena_alloc(arena, sizeof *batch + shard->layout.names.count * sizeof(ki_vector));
+    KI_TRY(ki_check_utf8((ki_span){block->text.data, block->text.size},
+                         shard->layout.dialect.newline, block->first_line, shard->path,
+                         &worker->err));
+    ki_batch *batch =
+        ki_arena_alloc(arena, sizeof *batch + shard->layout.names.count * sizeof(ki_vector));
     if (!batch || !ki_buffer_reserve(&worker->cells, ki_block_rows(block) * sizeof(ki_cell)))
         return ki_out_of_memory(&worker->err);
     ki_lesson *lessons = (ki_lesson *)worker->lessons.data;
@@ -105,13 +116,15 @@ kingest_status ki_batch_make(ki_worker *worker, const ki_settings *settings, con
         KI_TRY(convert_columns(worker, shard, lessons, arena, batch, &misfit));
     }
     if (misfit)
-        return ki_fail(&worker->err, KINGEST_EINTERNAL, "%s: a value was judged in two ways", shard->path);
+        return ki_fail(&worker->err, KINGEST_EINTERNAL, "%s: a value was judged in two ways",
+                       shard->path);
     *batch = (ki_batch){.rows = {.kept = ki_block_rows(block),
                                  .filtered = block->repeated_headers,
                                  .rejected = ki_block_bad_rows(block),
                                  .bare = block->bare_rows}};
     *out = batch;
-    return batch->rows.rejected ? write_bad_rows(worker, settings, shard, arena, batch) : KINGEST_OK;
+    return batch->rows.rejected ? write_bad_rows(worker, settings, shard, arena, batch)
+                                : KINGEST_OK;
 }
 
 kingest_status ki_batch_take_examples(ki_worker *worker, ki_shard *shard) {
@@ -122,7 +135,8 @@ kingest_status ki_batch_take_examples(ki_worker *worker, ki_shard *shard) {
         for (size_t row = 0; row < cells.count && examples->count < EXAMPLES; row++) {
             ki_span cell = ki_cell_text(&cells, row);
             cell.size = ki_utf8_cut(cell.data, strnlen(cell.data, cell.size), LONGEST);
-            bool skip = ki_is_null_like(ki_span_trim(cell)) || ki_is_named_null(cell, &shard->rules[column]);
+            bool skip = ki_is_null_like(ki_span_trim(cell)) ||
+                        ki_is_named_null(cell, &shard->rules[column]);
             for (size_t i = 0; i < examples->count; i++)
                 skip |= ki_span_equal(cell, ki_span_of(examples->items[i]));
             if (!skip)

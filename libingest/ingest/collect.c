@@ -24,7 +24,8 @@ static ki_shard *find_shard(const ki_run *run, const char *path) {
 static ki_shard *new_shard(const ki_run *run, const char *path, ki_shard_state state) {
     ki_shard *shard = calloc(1, sizeof *shard);
     if (shard)
-        *shard = (ki_shard){.path = strdup(path), .id = run->shard_count, .input = run->input, .state = state};
+        *shard = (ki_shard){
+            .path = strdup(path), .id = run->shard_count, .input = run->input, .state = state};
     return shard;
 }
 
@@ -55,7 +56,8 @@ static bool is_selected(ki_run *run, const char *path, bool *named) {
     return selected;
 }
 
-static kingest_status list_member(ki_run *run, const ki_member *member, bool copied, kingest_error *err) {
+static kingest_status list_member(ki_run *run, const ki_member *member, bool copied,
+                                  kingest_error *err) {
     if (run->mode != KI_LIST)
         return KINGEST_OK;
     kingest_member *listed = KI_ADD(run->report->members, run->report->member_count);
@@ -71,7 +73,8 @@ static bool holds_shard_to_read(const ki_run *run, const char *archive) {
     return false;
 }
 
-static kingest_status choose(void *user, const ki_member *member, ki_choice *choice, kingest_error *err) {
+static kingest_status choose(void *user, const ki_member *member, ki_choice *choice,
+                             kingest_error *err) {
     ki_run *run = user;
     const kingest_options *options = &run->settings.options;
     const char *path = member->path;
@@ -86,7 +89,8 @@ static kingest_status choose(void *user, const ki_member *member, ki_choice *cho
     ki_member_kind kind = ki_member_kind_of(path);
     bool named = member->named, skipped = ki_member_matches_any(options->skip, path);
     bool selected = is_selected(run, path, &named) && !skipped;
-    if (!skipped && (ki_member_matches_any(options->extract, path) || (selected && kind == KI_PARQUET && !member->archive))) {
+    if (!skipped && (ki_member_matches_any(options->extract, path) ||
+                     (selected && kind == KI_PARQUET && !member->archive))) {
         *choice = run->mode == KI_INGEST ? KI_AS_STORED : KI_SKIP;
         return list_member(run, member, true, err);
     }
@@ -105,26 +109,33 @@ static kingest_status choose(void *user, const ki_member *member, ki_choice *cho
     return KINGEST_OK;
 }
 
-static kingest_status copy_member(ki_run *run, const ki_member *member, ki_source *source, kingest_error *err) {
+static kingest_status copy_member(ki_run *run, const ki_member *member, ki_source *source,
+                                  kingest_error *err) {
     if (!run->extractor) {
         char *folder = ki_format("%s/" KI_FILES_FOLDER, run->output.folder);
         char *state = ki_format("%s/" KI_FILES_FOLDER, run->output.state);
-        kingest_status status = folder && state ? ki_extractor_open(folder, state, false, &run->extractor, err) : ki_out_of_memory(err);
+        kingest_status status = folder && state
+                                    ? ki_extractor_open(folder, state, false, &run->extractor, err)
+                                    : ki_out_of_memory(err);
         free(folder);
         free(state);
         KI_TRY(status);
     }
     /* A path that the user typed may be absolute, or climb. */
-    bool typed = member->named || (run->inputs[run->input].file_count && (*member->path == '/' || *member->path == '.'));
+    bool typed = member->named || (run->inputs[run->input].file_count &&
+                                   (*member->path == '/' || *member->path == '.'));
     uint64_t size;
-    KI_TRY(ki_extract(run->extractor, typed ? ki_base_name(member->path) : member->path, NULL, source, &run->watch, &size, err));
+    KI_TRY(ki_extract(run->extractor, typed ? ki_base_name(member->path) : member->path, NULL,
+                      source, &run->watch, &size, err));
     run->report->files_copied++;
     return KINGEST_OK;
 }
 
-static kingest_status read_shard(ki_run *run, ki_shard *shard, ki_source *source, kingest_error *err) {
+static kingest_status read_shard(ki_run *run, ki_shard *shard, ki_source *source,
+                                 kingest_error *err) {
     shard->state = KI_TO_READ;
-    kingest_status status = ki_read_shard(&run->crew, shard, source, run->mode >= KI_DRAFT_SAMPLE, err);
+    kingest_status status =
+        ki_read_shard(&run->crew, shard, source, run->mode >= KI_DRAFT_SAMPLE, err);
     if (status != KINGEST_OK)
         shard->state = KI_FAILED;
     if (shard->state == KI_EMPTY)
@@ -167,14 +178,22 @@ kingest_status ki_collect(ki_run *run, kingest_error *err) {
     kingest_strings *notes = &run->report->notes, globs = run->settings.options.files;
     for (size_t i = 0; i < globs.count; i++)
         if (!run->file_globs_used[i])
-            return ki_fail(err, KINGEST_EUSAGE, "-f %s matches no member. Did you mean %s?", globs.items[i], "one that kingest ls SRC lists");
+            return ki_fail(err, KINGEST_EUSAGE, "-f %s matches no member. Did you mean %s?",
+                           globs.items[i], "one that kingest ls SRC lists");
     char others[64];
-    (void)snprintf(others, sizeof others, "skipped %" PRIu64 " member%s no table: ", run->other.count,
+    (void)snprintf(others, sizeof others,
+                   "skipped %" PRIu64 " member%s no table: ", run->other.count,
                    run->other.count == 1 ? " that is" : "s that are");
     KI_TRY(ki_listing_note(&run->empty, "skipped as empty: ", "", notes, err));
-    KI_TRY(ki_listing_note(&run->irregular, "skipped, because the first lines are not all of the same two or more fields: ", "; -f NAME reads such a file as a table", notes, err));
-    KI_TRY(ki_listing_note(&run->foreign, "skipped, because kingest does not read tables in this form: ", "; --extract GLOB copies such files to OUT/files", notes, err));
-    return ki_listing_note(&run->other, others, "; --extract GLOB copies such files to OUT/files", notes, err);
+    KI_TRY(ki_listing_note(
+        &run->irregular,
+        "skipped, because the first lines are not all of the same two or more fields: ",
+        "; -f NAME reads such a file as a table", notes, err));
+    KI_TRY(ki_listing_note(&run->foreign,
+                           "skipped, because kingest does not read tables in this form: ",
+                           "; --extract GLOB copies such files to OUT/files", notes, err));
+    return ki_listing_note(&run->other, others, "; --extract GLOB copies such files to OUT/files",
+                           notes, err);
 }
 
 kingest_status ki_collect_again(ki_run *run, kingest_error *err) {
@@ -185,7 +204,8 @@ kingest_status ki_collect_again(ki_run *run, kingest_error *err) {
             continue;
         KI_TRY(walk(run, shard->input, err));
         if (shard->state == KI_TO_READ)
-            return ki_fail(err, KINGEST_EDATA, "%s was gone when it had to be read again", shard->path);
+            return ki_fail(err, KINGEST_EDATA, "%s was gone when it had to be read again",
+                           shard->path);
     }
     return KINGEST_OK;
 }

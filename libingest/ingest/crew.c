@@ -4,7 +4,8 @@
 
 #include "column/decimal.h"
 
-kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch, kingest_error *err) {
+kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch,
+                            kingest_error *err) {
     ki_decimal_prepare();
     *crew = (ki_crew){settings, watch, .pool.lock = PTHREAD_MUTEX_INITIALIZER,
                       .workers = calloc(settings->threads, sizeof *crew->workers)};

@@ -33,5 +33,6 @@ typedef struct {
 } ki_crew;
 
 /* Call ki_crew_free() whatever the result. */
-kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch, kingest_error *err);
+kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch,
+                            kingest_error *err);
 void ki_crew_free(ki_crew *crew);

@@ -55,7 +55,8 @@ static void add_placed(finisher *f) {
 }
 
 static kingest_status mend_chunk(finisher *f, ki_worker *worker, const ki_chunk *chunk,
-                                 const ki_table_column *column, ki_rules rules, ki_encoded_chunk *out) {
+                                 const ki_table_column *column, ki_rules rules,
+                                 ki_encoded_chunk *out) {
     kingest_error *err = &worker->err;
     ki_arena *scratch = &worker->arenas[1];
     ki_arena_reset(scratch);
@@ -76,11 +77,13 @@ static kingest_status mend_chunk(finisher *f, ki_worker *worker, const ki_chunk 
 }
 
 /* A chunk that needs no mending is left without pages, at its staged offset. */
-static kingest_status mend_group(finisher *f, ki_worker *worker, size_t group, ki_encoded_chunk **out) {
+static kingest_status mend_group(finisher *f, ki_worker *worker, size_t group,
+                                 ki_encoded_chunk **out) {
     KI_TRY(ki_watch_check(f->crew->watch, &worker->err));
     ki_arena *arena = &worker->arenas[0];
     ki_arena_reset(arena);
-    ki_encoded_chunk *chunks = *out = ki_arena_alloc(arena, f->table->column_count * sizeof *chunks);
+    ki_encoded_chunk *chunks = *out =
+        ki_arena_alloc(arena, f->table->column_count * sizeof *chunks);
     if (!chunks)
         return ki_out_of_memory(&worker->err);
     const ki_chunk *staged = staged_group(f, group);
@@ -88,9 +91,11 @@ static kingest_status mend_group(finisher *f, ki_worker *worker, size_t group, k
         size_t source = f->sources[i];
         const ki_table_column *column = &f->table->columns[i];
         if (source == MISSING)
-            KI_TRY(ki_encode_constant(&worker->encoder, NULL, staged->rows, arena, &chunks[i], &worker->err));
+            KI_TRY(ki_encode_constant(&worker->encoder, NULL, staged->rows, arena, &chunks[i],
+                                      &worker->err));
         else if (lags(&staged[source], column))
-            KI_TRY(mend_chunk(f, worker, &staged[source], column, f->shard->rules[source], &chunks[i]));
+            KI_TRY(mend_chunk(f, worker, &staged[source], column, f->shard->rules[source],
+                              &chunks[i]));
         else
             chunks[i] = (ki_encoded_chunk){.chunk = staged[source]};
     }
@@ -110,7 +115,8 @@ static kingest_status write_group(finisher *f, ki_encoded_chunk *chunks, kingest
         size_t first = i;
         while (i < count && chunks[i].first_page)
             i++;
-        KI_TRY(ki_write_chunks(parts->fd, chunks + first, i - first, &parts->size, parts->folder, err));
+        KI_TRY(ki_write_chunks(parts->fd, chunks + first, i - first, &parts->size, parts->folder,
+                               err));
     }
     for (size_t i = 0; i < f->table->column_count; i++)
         ((ki_chunk *)f->placed.data)[i] = chunks[i].chunk;
@@ -165,7 +171,8 @@ static bool is_final(const finisher *f) {
     return true;
 }
 
-static kingest_status add_piece(finisher *f, const ki_piece *piece, const char *path, kingest_error *err) {
+static kingest_status add_piece(finisher *f, const ki_piece *piece, const char *path,
+                                kingest_error *err) {
     if (ki_parts_have_room(&f->parts, piece))
         return copy_piece(f, path, err);
     bool final = is_final(f);
@@ -193,7 +200,8 @@ static kingest_status add_shard(finisher *f, const ki_shard *shard, kingest_erro
         f->groups = segment->pieces[i].groups;
         KI_TRY(ki_segment_read_chunks(segment, first_group, f->groups, &f->chunks, err));
         char *path = ki_segment_piece_path(segment, i);
-        kingest_status status = path ? add_piece(f, &segment->pieces[i], path, err) : ki_out_of_memory(err);
+        kingest_status status =
+            path ? add_piece(f, &segment->pieces[i], path, err) : ki_out_of_memory(err);
         free(path);
         KI_TRY(status);
     }
@@ -222,7 +230,8 @@ static kingest_status write_parts(finisher *f, ki_field *fields, kingest_error *
     ki_table *table = f->table;
     for (size_t i = 0; i < table->column_count; i++) {
         const ki_table_column *column = &table->columns[i];
-        fields[i] = (ki_field){column->name, column->reading.type, column->reading.utc, ki_table_nulls(column) > 0};
+        fields[i] = (ki_field){column->name, column->reading.type, column->reading.utc,
+                               ki_table_nulls(column) > 0};
     }
     KI_TRY(ki_make_folders(f->parts.folder, 0777, err));
     for (size_t i = 0; i < table->shard_count; i++)
@@ -247,9 +256,10 @@ kingest_status ki_finish_table(ki_crew *crew, ki_table *table, const ki_output *
         .turn_changed = PTHREAD_COND_INITIALIZER,
         .err = err,
     };
-    kingest_status status = fields && folder && f.sources && ki_buffer_reserve(&f.placed, count * sizeof(ki_chunk))
-                                ? write_parts(&f, fields, err)
-                                : ki_out_of_memory(err);
+    kingest_status status =
+        fields && folder && f.sources && ki_buffer_reserve(&f.placed, count * sizeof(ki_chunk))
+            ? write_parts(&f, fields, err)
+            : ki_out_of_memory(err);
     if (status == KINGEST_OK && table->rows.rejected)
         status = gather_rejected(table, output, id, err);
     ki_parts_free(&f.parts);

@@ -24,13 +24,15 @@ static ki_span extension_of(ki_span name) {
             return (ki_span){end, 0};
         letter |= !ki_is_digit(*at);
     }
-    return letter && dot > name.data ? (ki_span){dot + 1, (size_t)(end - dot - 1)} : (ki_span){end, 0};
+    return letter && dot > name.data ? (ki_span){dot + 1, (size_t)(end - dot - 1)}
+                                     : (ki_span){end, 0};
 }
 
 static ki_member_kind kind_of(ki_span extension) {
     for (size_t i = 0; i < KI_COUNT(kinds); i++)
         for (const char *at = kinds[i].extensions; at[1]; at = strchr(at + 1, ' '))
-            if (strncasecmp(at + 1, extension.data, extension.size) == 0 && at[1 + extension.size] == ' ')
+            if (strncasecmp(at + 1, extension.data, extension.size) == 0 &&
+                at[1 + extension.size] == ' ')
                 return kinds[i].kind;
     return extension.size ? KI_OTHER : KI_MAYBE_TABLE;
 }
@@ -47,7 +49,8 @@ ki_member_kind ki_member_kind_of(const char *path) {
 ki_span ki_member_stem(const char *path) {
     ki_span name = unpacked_name(path), extension = extension_of(name);
     /* The last goes whatever it is, and those before it if they are a table's: train.csv.txt. */
-    for (bool last = true; extension.size && (last || kind_of(extension) == KI_TABLE); last = false) {
+    for (bool last = true; extension.size && (last || kind_of(extension) == KI_TABLE);
+         last = false) {
         name.size -= extension.size + 1;
         extension = extension_of(name);
     }
@@ -82,7 +85,8 @@ bool ki_previous_counter(ki_span stem, ki_span *counter) {
         ki_span before = {stem.data, start};
         *counter = (ki_span){stem.data + start, end - start};
         if (counter->size && counter->size < 10 &&
-            (ends_with_separator(before) || ends_with(before, "part") || ends_with(before, "shard")))
+            (ends_with_separator(before) || ends_with(before, "part") ||
+             ends_with(before, "shard")))
             return true;
     }
     return false;
@@ -101,8 +105,8 @@ void ki_append_family_name(ki_buffer *out, ki_span stem, ki_span counter) {
     if (!rest.size || ends_with_separator(rest))
         before = without_separators(rest);
     const char *after = counter.data + counter.size, *end = stem.data + stem.size;
-    if (end - after > 4 && ends_with_separator((ki_span){after, 1}) && !strncasecmp(after + 1, "of", 2) &&
-        ki_is_digit(after[4]))
+    if (end - after > 4 && ends_with_separator((ki_span){after, 1}) &&
+        !strncasecmp(after + 1, "of", 2) && ki_is_digit(after[4]))
         for (after += 4; after < end && ki_is_digit(*after);) /* the -of-195 in file-1-of-195 */
             after++;
     while (!before.size && after < end && ends_with_separator((ki_span){after, 1}))
@@ -121,12 +125,14 @@ kingest_status ki_possible_names(const char *path, const char *table, kingest_st
     const char *parent = slash ? slash + 1 : folder.data;
     ki_buffer name = {0};
     kingest_status status = KINGEST_OK;
-    for (ki_span counter = {stem.data + stem.size, 0}; status == KINGEST_OK && ki_previous_counter(stem, &counter);) {
+    for (ki_span counter = {stem.data + stem.size, 0};
+         status == KINGEST_OK && ki_previous_counter(stem, &counter);) {
         name.size = 0;
         ki_append_family_name(&name, stem, counter);
         if (!name.size)
             ki_buffer_append(&name, parent, (size_t)(folder.data + folder.size - parent));
-        status = name.failed ? ki_out_of_memory(err) : ki_strings_add(out, err, "%s", ki_buffer_string(&name));
+        status = name.failed ? ki_out_of_memory(err)
+                             : ki_strings_add(out, err, "%s", ki_buffer_string(&name));
     }
     ki_buffer_free(&name);
     return status;

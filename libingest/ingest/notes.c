@@ -25,13 +25,15 @@ kingest_status ki_listing_note(ki_listing *listing, const char *before, const ch
         ki_buffer_printf(&listing->text, " and %" PRIu64 " more", listing->count - MOST_LISTED);
     kingest_status status = ki_buffer_check(&listing->text, err);
     if (listing->count && status == KINGEST_OK)
-        status = ki_strings_add(notes, err, "%s%s%s", before, ki_buffer_string(&listing->text), after);
+        status =
+            ki_strings_add(notes, err, "%s%s%s", before, ki_buffer_string(&listing->text), after);
     ki_buffer_free(&listing->text);
     return status;
 }
 
 /* What the sniffer said of each shard; what several say alike is said once. */
-static kingest_status note_shards(const ki_table *table, kingest_strings *notes, kingest_error *err) {
+static kingest_status note_shards(const ki_table *table, kingest_strings *notes,
+                                  kingest_error *err) {
     ki_map said = {0};
     kingest_status status = KINGEST_OK;
     for (size_t i = 0; i < table->shard_count; i++) {
@@ -42,40 +44,51 @@ static kingest_status note_shards(const ki_table *table, kingest_strings *notes,
             if (!times)
                 status = ki_out_of_memory(err);
             else if (++*times == 1)
-                status = ki_strings_add(notes, err, "%s%s%s", several ? shard->path : "",
-                                        several ? " (and any like it): " : "", shard->notes.items[k]);
+                status =
+                    ki_strings_add(notes, err, "%s%s%s", several ? shard->path : "",
+                                   several ? " (and any like it): " : "", shard->notes.items[k]);
         }
     }
     ki_map_free(&said);
     KI_TRY(status);
     if (table->planned->columns_differ)
-        return ki_strings_add(notes, err, "it is named like a shard, but the others' columns differ; "
-                                          "--table NAME unites them by column name");
+        return ki_strings_add(notes, err,
+                              "it is named like a shard, but the others' columns differ; "
+                              "--table NAME unites them by column name");
     ki_listing merged = {0};
     for (size_t i = 0; i < table->shard_count && table->shard_count > 1; i++)
         ki_listing_add(&merged, "%s", table->shards[i]->path);
-    return ki_listing_note(&merged, "merged from ", table->planned->united ? "" : "; --no-merge keeps them apart", notes, err);
+    return ki_listing_note(&merged, "merged from ",
+                           table->planned->united ? "" : "; --no-merge keeps them apart", notes,
+                           err);
 }
 
-static kingest_status note_rows(const ki_table *table, bool stored, kingest_strings *notes, kingest_error *err) {
+static kingest_status note_rows(const ki_table *table, bool stored, kingest_strings *notes,
+                                kingest_error *err) {
     const ki_row_counts *rows = &table->rows;
     const ki_shard *const *first = (const ki_shard *const *)table->shards;
     while (rows->rejected && !(*first)->rows.rejected)
         first++;
     if (rows->rejected)
-        KI_TRY(ki_strings_add(notes, err, "%" PRIu64 " bad row%s, the first on line %" PRIu64 " of %s, %s%s%s",
-                              rows->rejected, rows->rejected == 1 ? "" : "s", (*first)->rows.first_rejected_line, (*first)->path,
-                              stored ? "set aside in " KI_REJECTED_FOLDER "/" : "would be set aside",
-                              stored ? table->planned->name : "", stored ? ".jsonl with the reasons" : ""));
+        KI_TRY(ki_strings_add(
+            notes, err, "%" PRIu64 " bad row%s, the first on line %" PRIu64 " of %s, %s%s%s",
+            rows->rejected, rows->rejected == 1 ? "" : "s", (*first)->rows.first_rejected_line,
+            (*first)->path, stored ? "set aside in " KI_REJECTED_FOLDER "/" : "would be set aside",
+            stored ? table->planned->name : "", stored ? ".jsonl with the reasons" : ""));
     if (rows->filtered)
-        KI_TRY(ki_strings_add(notes, err, "repeats of the header were filtered (%" PRIu64 "); --no-header keeps them", rows->filtered));
+        KI_TRY(ki_strings_add(
+            notes, err, "repeats of the header were filtered (%" PRIu64 "); --no-header keeps them",
+            rows->filtered));
     if (rows->bare && table->column_count > 1)
-        KI_TRY(ki_strings_add(notes, err, "empty rows of bare separators among the data were kept as rows of nulls (%" PRIu64 ")", rows->bare));
+        KI_TRY(ki_strings_add(
+            notes, err,
+            "empty rows of bare separators among the data were kept as rows of nulls (%" PRIu64 ")",
+            rows->bare));
     return KINGEST_OK;
 }
 
-static kingest_status note_odd_cells(const ki_table *table, const ki_table_column *column, ki_type type,
-                                     kingest_strings *notes, kingest_error *err) {
+static kingest_status note_odd_cells(const ki_table *table, const ki_table_column *column,
+                                     ki_type type, kingest_strings *notes, kingest_error *err) {
     const ki_evidence *evidence = &column->evidence;
     ki_buffer flags = {0};
     if (!evidence->odd_text_cut) {
@@ -84,16 +97,22 @@ static kingest_status note_odd_cells(const ki_table *table, const ki_table_colum
     }
     ki_append_scoped_flag(&flags, "--type", column->name, ki_type_name(type));
     bool several = table->shard_count > 1;
-    kingest_status status = flags.failed ? ki_out_of_memory(err) : ki_strings_add(
-        notes, err, "column %s is text because of a few cells, the first '%s%s' on line %" PRIu64
-        "%s%s; %s converts them or sets their rows aside", column->name, evidence->odd_text,
-        evidence->odd_text_cut ? "..." : "", evidence->odd_line, several ? " of " : "",
-        several ? column->odd_path : "", ki_buffer_string(&flags));
+    kingest_status status =
+        flags.failed
+            ? ki_out_of_memory(err)
+            : ki_strings_add(
+                  notes, err,
+                  "column %s is text because of a few cells, the first '%s%s' on line %" PRIu64
+                  "%s%s; %s converts them or sets their rows aside",
+                  column->name, evidence->odd_text, evidence->odd_text_cut ? "..." : "",
+                  evidence->odd_line, several ? " of " : "", several ? column->odd_path : "",
+                  ki_buffer_string(&flags));
     ki_buffer_free(&flags);
     return status;
 }
 
-static kingest_status note_near_misses(const ki_table *table, kingest_strings *notes, kingest_error *err) {
+static kingest_status note_near_misses(const ki_table *table, kingest_strings *notes,
+                                       kingest_error *err) {
     ki_listing more = {0};
     size_t count = 0;
     for (const ki_table_column *c = table->columns; c < table->columns + table->column_count; c++) {
@@ -115,7 +134,8 @@ typedef enum { NULL_LIKE, PADDED, DAY_FIRST, MONTH_FIRST, COMMAS, ABSENT, REMARK
 /* How many cells it concerns, where that is told; else 1 or 0. */
 static uint64_t extent(remark kind, const ki_table *table, const ki_table_column *c) {
     bool text = ki_type_is_text(c->reading.type);
-    bool ordered = ki_type_is_time(c->reading.type) && (c->evidence.facts & KI_HAS_EITHER_ORDER) && !c->rules->date_format;
+    bool ordered = ki_type_is_time(c->reading.type) && (c->evidence.facts & KI_HAS_EITHER_ORDER) &&
+                   !c->rules->date_format;
     switch (kind) {
     case NULL_LIKE:
         return text && !c->rules->set ? c->evidence.null_like : 0;
@@ -131,13 +151,18 @@ static uint64_t extent(remark kind, const ki_table *table, const ki_table_column
     }
 }
 
-static kingest_status note_columns(const ki_table *table, kingest_strings *notes, kingest_error *err) {
+static kingest_status note_columns(const ki_table *table, kingest_strings *notes,
+                                   kingest_error *err) {
     static const char *const words[REMARK_COUNT][2] = {
-        [NULL_LIKE] = {"NA, None or the like stays text in ", "; --null NA, or --null COLUMN=NA, makes it null"},
+        [NULL_LIKE] = {"NA, None or the like stays text in ",
+                       "; --null NA, or --null COLUMN=NA, makes it null"},
         [PADDED] = {"text keeps the spaces around it in ", "; --trim drops them"},
-        [DAY_FIRST] = {"the values show that the day comes first in ", "; --date-format overrides that"},
-        [MONTH_FIRST] = {"the values show that the month comes first in ", "; --date-format overrides that"},
-        [COMMAS] = {"the values show that the decimal mark is a comma in ", "; --decimal overrides that"},
+        [DAY_FIRST] = {"the values show that the day comes first in ",
+                       "; --date-format overrides that"},
+        [MONTH_FIRST] = {"the values show that the month comes first in ",
+                         "; --date-format overrides that"},
+        [COMMAS] = {"the values show that the decimal mark is a comma in ",
+                    "; --decimal overrides that"},
         [ABSENT] = {"rows are null where their member lacks the column: ", ""},
     };
     const ki_table_column *end = table->columns + table->column_count;
@@ -159,7 +184,8 @@ static kingest_status note_columns(const ki_table *table, kingest_strings *notes
             if (c->reading.doubt == doubt)
                 ki_listing_add(&listing, "%s", c->name);
         (void)snprintf(why, sizeof why, " stays text, because %s", ki_describe_doubt(doubt));
-        KI_TRY(ki_listing_note(&listing, listing.count > 1 ? "each of " : "column ", why, notes, err));
+        KI_TRY(
+            ki_listing_note(&listing, listing.count > 1 ? "each of " : "column ", why, notes, err));
     }
     return KINGEST_OK;
 }

@@ -116,14 +116,16 @@ static kingest_status type_block(pipeline *p, ki_worker *worker) {
     ki_batch *batch = NULL;
     size_t index = batch_count(g);
     ki_buffer_append(&g->batches, &batch, sizeof(ki_batch *));
-    ki_lesson *lessons = (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
+    ki_lesson *lessons =
+        (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
     if (!lessons || g->batches.failed)
         return ki_out_of_memory(&worker->err);
     for (size_t column = 0; column < p->columns; column++) {
         const ki_evidence *evidence = &p->shard->evidence[column];
         lessons[column].known = evidence->facts;
         lessons[column].count_odd = ki_evidence_wants_counts(evidence);
-        lessons[column].want_odd_line = !evidence->odd_line || evidence->odd_line > worker->block.first_line;
+        lessons[column].want_odd_line =
+            !evidence->odd_line || evidence->odd_line > worker->block.first_line;
     }
     g->typing++;
     g->rows += ki_block_rows(&worker->block);
@@ -178,8 +180,8 @@ static kingest_status encode_column(pipeline *p, ki_worker *worker, size_t slot,
             *losses |= KI_NOT_STORED;
             return KINGEST_OK;
         }
-        KI_TRY(ki_mend(&worker->converter, rules, lesson->known, p->shard->among_commas, &vectors[i],
-                       losses, arena, &worker->err));
+        KI_TRY(ki_mend(&worker->converter, rules, lesson->known, p->shard->among_commas,
+                       &vectors[i], losses, arena, &worker->err));
     }
     ki_column whole = ki_column_of(vectors, count, reading.type);
     return ki_encode_chunk(&worker->encoder, &whole, arena, &g->chunks[column], &worker->err);
@@ -190,7 +192,8 @@ static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
     size_t from = g->columns_taken;
     bool needed = p->storing && g->rows;
     size_t to = needed ? KI_MIN(p->columns, from + 1 + CELLS_WORTH_A_TASK / g->rows) : p->columns;
-    ki_lesson *lessons = (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
+    ki_lesson *lessons =
+        (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
     kingest_status status = lessons ? KINGEST_OK : ki_out_of_memory(&worker->err);
     g->columns_taken = to;
     if (needed && lessons) {
@@ -203,7 +206,8 @@ static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
             status = encode_column(p, worker, slot, column);
         pthread_mutex_lock(&p->lock);
         for (size_t column = from; column < to; column++)
-            if ((p->shard->evidence[column].losses |= lessons[column].evidence.losses) & KI_NOT_STORED)
+            if ((p->shard->evidence[column].losses |= lessons[column].evidence.losses) &
+                KI_NOT_STORED)
                 stop_storing(p);
     }
     g->columns_done += to - from;
@@ -245,7 +249,8 @@ static void write_group(pipeline *p, ki_worker *worker) {
 }
 
 static bool take_task(pipeline *p, ki_worker *worker) {
-    if (p->oldest < p->filling && !p->writing && p->groups[p->oldest % p->ring].columns_done == p->columns) {
+    if (p->oldest < p->filling && !p->writing &&
+        p->groups[p->oldest % p->ring].columns_done == p->columns) {
         write_group(p, worker);
         return true;
     }
@@ -282,7 +287,9 @@ static kingest_status start(pipeline *p) {
     size_t scale = KI_MIN(16, 1 + (p->columns - 1) / COLUMNS_WITHIN_BUDGET);
     size_t head = KI_MIB - KI_MIN(KI_MIB - 1, p->shard->layout.data_offset);
     p->group_size = KI_MIN(settings->group_size * scale, 1024 * KI_MIB);
-    p->block_size = p->sample ? head : settings->block_size ? settings->block_size : KI_MIN(USUAL_BLOCK, p->group_size);
+    p->block_size = p->sample              ? head
+                    : settings->block_size ? settings->block_size
+                                           : KI_MIN(USUAL_BLOCK, p->group_size);
     pthread_mutex_lock(&p->lock);
     read_and_type(p, worker);
     pthread_mutex_unlock(&p->lock);
@@ -307,7 +314,8 @@ kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_p
         .shard = shard,
         .columns = shard->layout.names.count,
         .sample = sample,
-        .reader = {&crew->replay.source, &shard->layout, shard->path, settings->kernel, settings->bad_rows == KI_PAD},
+        .reader = {&crew->replay.source, &shard->layout, shard->path, settings->kernel,
+                   settings->bad_rows == KI_PAD},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .ring = KI_MIN(KI_MOST_GROUPS_IN_FLIGHT, settings->threads),
@@ -322,8 +330,8 @@ kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_p
     for (size_t slot = 0; slot < p.ring; slot++)
         p.groups[slot].chunks = chunks + slot * stored_columns;
     if (crew->staging)
-        p.status = ki_segment_open(&p.writer, &shard->segment, crew->staging, shard->id, stored_columns,
-                                   settings->part_size, err);
+        p.status = ki_segment_open(&p.writer, &shard->segment, crew->staging, shard->id,
+                                   stored_columns, settings->part_size, err);
     if (p.status == KINGEST_OK)
         p.status = start(&p);
     ki_run_threads(p.ended || p.status != KINGEST_OK ? 1 : settings->threads, work, &p);

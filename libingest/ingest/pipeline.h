@@ -2,7 +2,8 @@
  *
  * Every thread runs the same loop and takes whichever task is ready: write the oldest row group,
  * read a block and type it while it is still in cache, or encode some columns of a full group. Only
- * reading and writing are serial. A fixed ring of groups bounds memory and keeps the rows' order. */
+ * reading and writing are serial. A fixed ring of groups bounds memory and keeps the rows' order.
+ */
 #pragma once
 
 #include "ingest/crew.h"
@@ -11,7 +12,7 @@
 typedef enum {
     KI_PASS_WHOLE,
     KI_PASS_SAMPLED,
-    KI_PASS_CUT_SHORT,      /* a spelling was lost early, while the crew's replay still has it */
+    KI_PASS_CUT_SHORT, /* a spelling was lost early, while the crew's replay still has it */
     KI_PASS_QUOTES_ARE_TEXT,
 } ki_pass_end;
 

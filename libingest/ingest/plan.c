@@ -20,12 +20,13 @@ typedef struct {
     ki_plan *plan;
     candidate *candidates;
     size_t candidate_count;
-    enum { FREE, APART, TAKEN } *fates; /* by shard id */
+    enum { FREE, APART, TAKEN } * fates; /* by shard id */
 } planner;
 
 static int by_pattern(const void *left, const void *right) {
     const candidate *a = left, *b = right;
-    int order = a->after != b->after ? (a->after > b->after) - (a->after < b->after) : strcmp(a->pattern, b->pattern);
+    int order = a->after != b->after ? (a->after > b->after) - (a->after < b->after)
+                                     : strcmp(a->pattern, b->pattern);
     return order ? order : (a->number > b->number) - (a->number < b->number);
 }
 
@@ -37,8 +38,9 @@ static kingest_status list_candidates(planner *p, ki_shard *shard, kingest_error
         candidate *c = KI_ADD(p->candidates, p->candidate_count);
         if (!c)
             return ki_out_of_memory(err);
-        *c = (candidate){ki_format("%.*s/%.*s/%.*s", (int)folder.size, folder.data, (int)(counter.data - stem.data),
-                                   stem.data, (int)(end - after), after),
+        *c = (candidate){ki_format("%.*s/%.*s/%.*s", (int)folder.size, folder.data,
+                                   (int)(counter.data - stem.data), stem.data, (int)(end - after),
+                                   after),
                          (size_t)(end - after), counter, strtoul(counter.data, NULL, 10), shard};
         if (!c->pattern)
             return ki_out_of_memory(err);
@@ -79,7 +81,8 @@ static ki_planned_table *add_table(planner *p, ki_shard *first, size_t shard_cou
     return table;
 }
 
-static kingest_status same_columns(const candidate *family, size_t count, bool *same, kingest_error *err) {
+static kingest_status same_columns(const candidate *family, size_t count, bool *same,
+                                   kingest_error *err) {
     ki_map names = {0};
     const kingest_strings *first = NULL;
     kingest_status status = KINGEST_OK;
@@ -100,10 +103,12 @@ static kingest_status same_columns(const candidate *family, size_t count, bool *
     return status;
 }
 
-static kingest_status merge_family(planner *p, const candidate *family, size_t count, kingest_error *err) {
+static kingest_status merge_family(planner *p, const candidate *family, size_t count,
+                                   kingest_error *err) {
     bool runs_on = count > 1 && family[0].number <= 1, same;
     for (size_t i = 0; i < count; i++)
-        runs_on &= family[i].number == family[0].number + i && p->fates[family[i].shard->id] != TAKEN;
+        runs_on &=
+            family[i].number == family[0].number + i && p->fates[family[i].shard->id] != TAKEN;
     if (!runs_on)
         return KINGEST_OK;
     KI_TRY(same_columns(family, count, &same, err));
@@ -127,13 +132,15 @@ static kingest_status merge_family(planner *p, const candidate *family, size_t c
 }
 
 /* Where a name has several counters, the last one that runs on makes the family. */
-static kingest_status merge_families(planner *p, ki_shard *const *shards, size_t count, kingest_error *err) {
+static kingest_status merge_families(planner *p, ki_shard *const *shards, size_t count,
+                                     kingest_error *err) {
     for (size_t i = 0; i < count; i++)
         KI_TRY(list_candidates(p, shards[i], err));
     if (p->candidate_count)
         qsort(p->candidates, p->candidate_count, sizeof *p->candidates, by_pattern);
     for (size_t start = 0, end = 0; start < p->candidate_count; start = end) {
-        while (end < p->candidate_count && !strcmp(p->candidates[end].pattern, p->candidates[start].pattern))
+        while (end < p->candidate_count &&
+               !strcmp(p->candidates[end].pattern, p->candidates[start].pattern))
             end++;
         KI_TRY(merge_family(p, p->candidates + start, end - start, err));
     }
@@ -146,7 +153,8 @@ static int by_first_member(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static kingest_status add_single_tables(planner *p, ki_shard *const *shards, size_t count, kingest_error *err) {
+static kingest_status add_single_tables(planner *p, ki_shard *const *shards, size_t count,
+                                        kingest_error *err) {
     for (size_t i = 0; i < count; i++) {
         if (p->fates[i] == TAKEN || (shards[i]->state == KI_EMPTY && shards[i]->maybe_table))
             continue;
@@ -226,10 +234,12 @@ static kingest_status settle_names(ki_plan *plan, kingest_error *err) {
 
 static int by_input_and_path(const void *left, const void *right) {
     const ki_shard *a = *(ki_shard *const *)left, *b = *(ki_shard *const *)right;
-    return a->input != b->input ? (a->input > b->input) - (a->input < b->input) : ki_natural_compare(a->path, b->path);
+    return a->input != b->input ? (a->input > b->input) - (a->input < b->input)
+                                : ki_natural_compare(a->path, b->path);
 }
 
-static kingest_status unite(planner *p, ki_shard *const *shards, size_t count, const char *name, kingest_error *err) {
+static kingest_status unite(planner *p, ki_shard *const *shards, size_t count, const char *name,
+                            kingest_error *err) {
     ki_planned_table *table = add_table(p, shards[0], count);
     if (!table)
         return ki_out_of_memory(err);
@@ -252,7 +262,8 @@ kingest_status ki_plan_make(ki_shard *const *shards, size_t count, const ki_inpu
     if (status == KINGEST_OK && !options->table && !options->no_merge)
         status = merge_families(&p, shards, count, err);
     if (status == KINGEST_OK)
-        status = options->table ? unite(&p, shards, count, options->table, err) : add_single_tables(&p, shards, count, err);
+        status = options->table ? unite(&p, shards, count, options->table, err)
+                                : add_single_tables(&p, shards, count, err);
     for (size_t i = 0; i < p.candidate_count; i++)
         free(p.candidates[i].pattern);
     free(p.candidates);

@@ -9,8 +9,8 @@ typedef struct {
     char *name;
     ki_shard **shards; /* in the order of their rows; some may be left out, empty or failed */
     size_t shard_count;
-    bool united; /* by --table */
-    bool columns_differ; /* from those of members that it would else be merged with */
+    bool united;          /* by --table */
+    bool columns_differ;  /* from those of members that it would else be merged with */
     size_t unused_folder; /* how much of the first shard's path could still go into the name */
 } ki_planned_table;
 

@@ -19,10 +19,12 @@ static kingest_status make_columns(ki_crew *crew, ki_shard *shard, kingest_error
     const ki_map *schema = ki_schema_find(&settings->schema, shard->path, names);
     ki_strings_free(&names);
     if (status == KINGEST_OK && settings->options.schema && !schema)
-        status = ki_strings_add(&shard->notes, err, "%s has no table of this name, so all types are inferred", settings->options.schema);
+        status = ki_strings_add(&shard->notes, err,
+                                "%s has no table of this name, so all types are inferred",
+                                settings->options.schema);
     for (size_t i = 0; i < count && status == KINGEST_OK; i++) {
-        status = ki_settings_rules(settings, schema, shard->layout.names.items[i], &shard->layout.dialect,
-                                   &shard->rules[i], err);
+        status = ki_settings_rules(settings, schema, shard->layout.names.items[i],
+                                   &shard->layout.dialect, &shard->rules[i], err);
         shard->evidence[i].facts = ki_first_facts(&shard->rules[i]);
     }
     shard->among_commas = shard->rules->semicolons;
@@ -33,11 +35,13 @@ static kingest_status sniff(ki_crew *crew, ki_shard *shard, kingest_error *err) 
     ki_sniff_hints hints = crew->settings->hints;
     ki_shard_clear(shard);
     if (shard->quotes_are_text) {
-        hints.dialect = (ki_dialect){.delimiter = "\t", .delimiter_size = 1, .escape = hints.dialect.escape};
+        hints.dialect =
+            (ki_dialect){.delimiter = "\t", .delimiter_size = 1, .escape = hints.dialect.escape};
         hints.quote_given = true;
         KI_TRY(ki_strings_add(&shard->notes, err, KI_QUOTES_ARE_TEXT_NOTE));
     }
-    kingest_status status = ki_sniff(&crew->replay, shard->path, &hints, &shard->layout, &shard->notes, err);
+    kingest_status status =
+        ki_sniff(&crew->replay, shard->path, &hints, &shard->layout, &shard->notes, err);
     bool table = shard->maybe_table ? shard->layout.regular : shard->layout.names.count > 0;
     /* A file that may be anything is not at fault for being no table. Its encoding is another
      * matter if the text is laid out as one. */
@@ -83,7 +87,8 @@ static kingest_status run_passes(ki_crew *crew, ki_shard *shard, bool sample, ki
             ki_shard_clear(shard);
             if (crew->replay.overrun)
                 return KINGEST_OK;
-        } else if (crew->replay.overrun || !crew->staging || (end != KI_PASS_CUT_SHORT && !spelling_lost(shard))) {
+        } else if (crew->replay.overrun || !crew->staging ||
+                   (end != KI_PASS_CUT_SHORT && !spelling_lost(shard))) {
             shard->state = KI_READ;
             return KINGEST_OK;
         } else {
@@ -92,7 +97,8 @@ static kingest_status run_passes(ki_crew *crew, ki_shard *shard, bool sample, ki
     }
 }
 
-/* Damage to an archive shows as nonsense before its checksum does, and is the better thing to tell. */
+/* Damage to an archive shows as nonsense before its checksum does, and is the better thing to tell.
+ */
 static void blame_the_archive(ki_crew *crew, ki_source *source, kingest_error *err) {
     enum { PATIENCE = 64 };
     ki_buffer *bytes = &crew->workers->bytes;
@@ -114,7 +120,8 @@ kingest_status ki_read_shard(ki_crew *crew, ki_shard *shard, ki_source *source, 
     ki_source *transcoder = NULL;
     if (encoding)
         KI_TRY(ki_transcode_open(source, encoding, shard->path, &transcoder, err));
-    kingest_status status = ki_replay_start(&crew->replay, transcoder ? transcoder : source, KI_LONGEST_HEAD, err);
+    kingest_status status =
+        ki_replay_start(&crew->replay, transcoder ? transcoder : source, KI_LONGEST_HEAD, err);
     if (status == KINGEST_OK)
         status = run_passes(crew, shard, sample, err);
     if (status == KINGEST_EDATA && !sample && !crew->replay.failed)

@@ -27,7 +27,8 @@ static kingest_status open_inputs(ki_run *run, kingest_strings sources, kingest_
     kingest_strings files = options->extract.count ? (kingest_strings){0} : options->files;
     while (run->input_count < sources.count) {
         size_t i = run->input_count++;
-        KI_TRY(ki_resolve(sources.items[i], options->kind, files, &run->watch, &run->inputs[i], err));
+        KI_TRY(
+            ki_resolve(sources.items[i], options->kind, files, &run->watch, &run->inputs[i], err));
     }
     return KINGEST_OK;
 }
@@ -46,29 +47,39 @@ static kingest_status open_output(ki_run *run, kingest_error *err) {
 static kingest_status read_again(ki_run *run, ki_shard *shard, const char *why, const char *flags,
                                  kingest_error *err) {
     if (ki_input_repeatable(&run->inputs[shard->input])) {
-        ki_watch_note(&run->watch, "%s is read a second time, because %s;%s would spare that", shard->path, why, flags);
+        ki_watch_note(&run->watch, "%s is read a second time, because %s;%s would spare that",
+                      shard->path, why, flags);
         return KINGEST_OK;
     }
     shard->state = KI_FAILED;
-    return ki_run_tolerate(run, ki_fail(err, KINGEST_EDATA, "%s: %s, and a pipe cannot be read again. Run again with:%s", shard->path, why, flags), err);
+    return ki_run_tolerate(run,
+                           ki_fail(err, KINGEST_EDATA,
+                                   "%s: %s, and a pipe cannot be read again. Run again with:%s",
+                                   shard->path, why, flags),
+                           err);
 }
 
 static kingest_status reread_unquoted(ki_run *run, kingest_error *err) {
     for (size_t i = 0; i < run->shard_count; i++)
         if (run->shards[i]->state == KI_TO_READ)
-            KI_TRY(read_again(run, run->shards[i], "a late quote shows that its quotes are text", " --quote none", err));
+            KI_TRY(read_again(run, run->shards[i], "a late quote shows that its quotes are text",
+                              " --quote none", err));
     return ki_collect_again(run, err);
 }
 
-static kingest_status ask_for_lost_spellings(ki_run *run, const ki_table *table, kingest_error *err) {
+static kingest_status ask_for_lost_spellings(ki_run *run, const ki_table *table,
+                                             kingest_error *err) {
     for (size_t i = 0; i < table->shard_count; i++) {
         ki_buffer flags = {0};
         ki_table_append_lost(table, table->shards[i], &flags);
         kingest_status status = ki_buffer_check(&flags, err);
         if (status == KINGEST_OK && flags.size) {
             ki_table_seed(table, table->shards[i]);
-            status = run->seeded ? ki_fail(err, KINGEST_EDATA, "%s changed between two readings", table->shards[i]->path)
-                                 : read_again(run, table->shards[i], "a late value changes how earlier ones must be kept", ki_buffer_string(&flags), err);
+            status = run->seeded ? ki_fail(err, KINGEST_EDATA, "%s changed between two readings",
+                                           table->shards[i]->path)
+                                 : read_again(run, table->shards[i],
+                                              "a late value changes how earlier ones must be kept",
+                                              ki_buffer_string(&flags), err);
         }
         ki_buffer_free(&flags);
         KI_TRY(status);
@@ -91,7 +102,8 @@ static kingest_status join_tables(ki_run *run, decision *d, kingest_error *err) 
         ki_table_free(table);
         if (!count_in_state(planned, KI_READ) || count_in_state(planned, KI_FAILED))
             continue;
-        kingest_status status = ki_table_join(table, planned, run->settings.options.source_column, err);
+        kingest_status status =
+            ki_table_join(table, planned, run->settings.options.source_column, err);
         if (status == KINGEST_OK && run->mode == KI_INGEST)
             status = ki_output_check(&run->output, planned->name, err);
         if (status == KINGEST_OK && run->mode == KI_INGEST)
@@ -107,14 +119,16 @@ static kingest_status join_tables(ki_run *run, decision *d, kingest_error *err) 
 
 static kingest_status decide(ki_run *run, decision *d, kingest_error *err) {
     KI_TRY(reread_unquoted(run, err));
-    KI_TRY(ki_plan_make(run->shards, run->shard_count, run->inputs, &run->settings.options, &d->plan, err));
+    KI_TRY(ki_plan_make(run->shards, run->shard_count, run->inputs, &run->settings.options,
+                        &d->plan, err));
     d->tables = calloc(d->plan.count + 1, sizeof *d->tables);
     if (!d->tables)
         return ki_out_of_memory(err);
     KI_TRY(join_tables(run, d, err));
     bool settled = true;
     for (size_t i = 0; i < d->plan.count; i++)
-        settled &= count_in_state(&d->plan.tables[i], KI_READ) == d->tables[i].shard_count || !d->tables[i].shard_count;
+        settled &= count_in_state(&d->plan.tables[i], KI_READ) == d->tables[i].shard_count ||
+                   !d->tables[i].shard_count;
     if (settled)
         return KINGEST_OK;
     run->seeded = true;
@@ -125,15 +139,18 @@ static kingest_status decide(ki_run *run, decision *d, kingest_error *err) {
 static kingest_status check_column_globs(const ki_run *run, kingest_error *err) {
     const ki_scoped_list *types = &run->settings.types, *nulls = &run->settings.nulls;
     for (size_t i = 0; i < types->count + nulls->count && !run->first_failure; i++) {
-        const ki_scoped *flag = i < types->count ? &types->items[i] : &nulls->items[i - types->count];
+        const ki_scoped *flag =
+            i < types->count ? &types->items[i] : &nulls->items[i - types->count];
         if (flag->glob && !flag->used)
-            return ki_fail(err, KINGEST_EUSAGE, "%s %s=%s matches no column. kingest schema SRC lists them",
+            return ki_fail(err, KINGEST_EUSAGE,
+                           "%s %s=%s matches no column. kingest schema SRC lists them",
                            i < types->count ? "--type" : "--null", flag->glob, flag->value);
     }
     return KINGEST_OK;
 }
 
-static kingest_status report_tables(ki_run *run, decision *d, const char **table_of_shard, kingest_error *err) {
+static kingest_status report_tables(ki_run *run, decision *d, const char **table_of_shard,
+                                    kingest_error *err) {
     kingest_report *report = run->report;
     for (size_t i = 0; i < d->plan.count; i++) {
         ki_table *table = &d->tables[i];
@@ -152,7 +169,8 @@ static kingest_status report_tables(ki_run *run, decision *d, const char **table
     for (size_t i = 0, input = 0; i < report->member_count; i++) {
         while (input + 1 < run->input_count && run->first_members[input + 1] <= i)
             input++;
-        report->members[i].table = table_of_shard[ki_map_get(&run->shard_ids[input], report->members[i].path)];
+        report->members[i].table =
+            table_of_shard[ki_map_get(&run->shard_ids[input], report->members[i].path)];
     }
     return KINGEST_OK;
 }
@@ -162,7 +180,8 @@ static kingest_status publish(ki_run *run, const decision *d, kingest_error *err
     KI_TRY(ki_watch_check(&run->watch, err));
     for (size_t i = 0; i < d->plan.count; i++)
         if (d->tables[i].shard_count)
-            KI_TRY(ki_output_publish(&run->output, i, d->tables[i].parts, d->plan.tables[i].name, err));
+            KI_TRY(ki_output_publish(&run->output, i, d->tables[i].parts, d->plan.tables[i].name,
+                                     err));
     return ki_documents_publish(&run->output, err);
 }
 
@@ -177,14 +196,19 @@ static kingest_status work(ki_run *run, kingest_strings sources, decision *d, ki
     if (d->plan.count)
         KI_TRY(check_column_globs(run, err));
     const char **table_of_shard = calloc(run->shard_count + 1, sizeof *table_of_shard);
-    kingest_status status = table_of_shard ? report_tables(run, d, table_of_shard, err) : ki_out_of_memory(err);
+    kingest_status status =
+        table_of_shard ? report_tables(run, d, table_of_shard, err) : ki_out_of_memory(err);
     free(table_of_shard);
     KI_TRY(status);
     if (report->table_count || report->files_copied)
         return run->mode == KI_INGEST ? publish(run, d, err) : KINGEST_OK;
     if (run->first_failure || run->mode == KI_LIST)
         return KINGEST_OK;
-    return ki_run_tolerate(run, ki_fail(err, KINGEST_EDATA, "found no table in %s. kingest ls SRC lists what is there", run->inputs[0].name), err);
+    return ki_run_tolerate(run,
+                           ki_fail(err, KINGEST_EDATA,
+                                   "found no table in %s. kingest ls SRC lists what is there",
+                                   run->inputs[0].name),
+                           err);
 }
 
 static void free_run(ki_run *run, decision *d) {
@@ -213,12 +237,14 @@ static void free_run(ki_run *run, decision *d) {
     ki_watch_destroy(&run->watch);
 }
 
-static kingest_status run_in_mode(ki_mode mode, kingest_strings sources, const kingest_options *options,
-                                  kingest_report **report, kingest_error *err) {
+static kingest_status run_in_mode(ki_mode mode, kingest_strings sources,
+                                  const kingest_options *options, kingest_report **report,
+                                  kingest_error *err) {
     ki_run run = {.mode = mode, .report = calloc(1, sizeof **report)};
     decision d = {0};
     ki_watch_init(&run.watch, options ? &options->monitor : NULL);
-    kingest_status status = run.report ? ki_settings_init(&run.settings, options, err) : ki_out_of_memory(err);
+    kingest_status status =
+        run.report ? ki_settings_init(&run.settings, options, err) : ki_out_of_memory(err);
     if (status == KINGEST_OK)
         status = work(&run, sources, &d, err);
     free_run(&run, &d);

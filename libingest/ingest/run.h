@@ -20,14 +20,14 @@ typedef struct {
 
     ki_input *inputs;
     size_t input_count;
-    ki_map *shard_ids; /* for each input, by path: the id + 1 */
+    ki_map *shard_ids;     /* for each input, by path: the id + 1 */
     size_t *first_members; /* for each input, where the report lists its members */
     ki_shard **shards;
     size_t shard_count;
 
     /* While walking. */
     size_t input;
-    bool again; /* only for the shards that are KI_TO_READ */
+    bool again;  /* only for the shards that are KI_TO_READ */
     bool seeded; /* the shards have been told their tables' facts */
     bool *file_globs_used;
     ki_listing foreign, irregular, empty, other;

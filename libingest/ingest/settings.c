@@ -15,29 +15,34 @@
 #define DEFAULT_PART_SIZE 128000000
 #define LARGEST_GROUP (512 * KI_MIB)
 
-static kingest_status read_count(const char *what, const char *text, uint64_t *out, kingest_error *err) {
+static kingest_status read_count(const char *what, const char *text, uint64_t *out,
+                                 kingest_error *err) {
     if (text && (!*text || text[strspn(text, "0123456789")] || strlen(text) > 12))
         return ki_fail(err, KINGEST_EUSAGE, "%s takes a whole number, not '%s'", what, text);
     *out = text ? strtoull(text, NULL, 10) : 0;
     return KINGEST_OK;
 }
 
-static kingest_status read_character(const char *flag, const char *text, char *out, kingest_error *err) {
+static kingest_status read_character(const char *flag, const char *text, char *out,
+                                     kingest_error *err) {
     if (!text || !*text || strcasecmp(text, "none") == 0)
         return KINGEST_OK;
     *out = text[0];
     if (text[1] || text[0] <= ' ' || text[0] > '~')
-        return ki_fail(err, KINGEST_EUSAGE, "%s takes one ASCII character or none, not '%s'", flag, text);
+        return ki_fail(err, KINGEST_EUSAGE, "%s takes one ASCII character or none, not '%s'", flag,
+                       text);
     return KINGEST_OK;
 }
 
-static kingest_status read_dialect(const kingest_options *options, ki_dialect *out, kingest_error *err) {
+static kingest_status read_dialect(const kingest_options *options, ki_dialect *out,
+                                   kingest_error *err) {
     KI_TRY(read_character("--quote", options->quote, &out->quote, err));
     KI_TRY(read_character("--escape", options->escape, &out->escape, err));
     char quote = options->quote ? out->quote : '"';
     if (out->escape == quote) /* doubling, which needs no flag */
         out->escape = 0;
-    const char *text = options->delimiter && !strcasecmp(options->delimiter, "tab") ? "\t" : options->delimiter;
+    const char *text =
+        options->delimiter && !strcasecmp(options->delimiter, "tab") ? "\t" : options->delimiter;
     if (!text)
         return KINGEST_OK;
     for (; *text && out->delimiter_size + 1 < sizeof out->delimiter; text++) {
@@ -49,7 +54,9 @@ static kingest_status read_dialect(const kingest_options *options, ki_dialect *o
         memchr(out->delimiter, quote, out->delimiter_size) ||
         memchr(out->delimiter, out->escape, out->delimiter_size) ||
         ki_utf8_valid_length(out->delimiter, out->delimiter_size) < out->delimiter_size)
-        return ki_fail(err, KINGEST_EUSAGE, "--delimiter takes 1 to 15 bytes of UTF-8, with no line break, quote or escape among them");
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "--delimiter takes 1 to 15 bytes of UTF-8, with no line break, quote or "
+                       "escape among them");
     return KINGEST_OK;
 }
 
@@ -72,8 +79,10 @@ static kingest_status read_hints(ki_settings *settings, kingest_error *err) {
     if (decimal && strcmp(decimal, ".") != 0 && strcmp(decimal, ",") != 0)
         return ki_fail(err, KINGEST_EUSAGE, "--decimal takes '.' or ',', not '%s'", decimal);
     if (format && !strchr(format, '%'))
-        return ki_fail(err, KINGEST_EUSAGE, "--date-format takes a format such as %%d/%%m/%%Y, not '%s'", format);
-    hints->rules = (ki_rules){.trim = options->trim, .decimal = decimal ? *decimal : 0, .date_format = format};
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "--date-format takes a format such as %%d/%%m/%%Y, not '%s'", format);
+    hints->rules =
+        (ki_rules){.trim = options->trim, .decimal = decimal ? *decimal : 0, .date_format = format};
     for (size_t i = 0; i < settings->nulls.count; i++)
         KI_TRY(ki_strings_add(&hints->rules.nulls, err, "%s", settings->nulls.items[i].value));
     return KINGEST_OK;
@@ -84,12 +93,14 @@ static kingest_status read_scoped(kingest_strings given, bool first_equals, ki_s
                                   kingest_error *err) {
     for (size_t i = 0; i < given.count; i++) {
         const char *text = given.items[i], *equals = NULL;
-        for (const char *at = text; *at && !(equals && first_equals); at += *at == '\\' && at[1] ? 2 : 1)
+        for (const char *at = text; *at && !(equals && first_equals);
+             at += *at == '\\' && at[1] ? 2 : 1)
             equals = *at == '=' ? at : equals;
         ki_scoped *scoped = KI_ADD(out->items, out->count);
         if (!scoped)
             return ki_out_of_memory(err);
-        *scoped = (ki_scoped){equals ? strndup(text, (size_t)(equals - text)) : NULL, equals ? equals + 1 : text, false};
+        *scoped = (ki_scoped){equals ? strndup(text, (size_t)(equals - text)) : NULL,
+                              equals ? equals + 1 : text, false};
         if (equals && !scoped->glob)
             return ki_out_of_memory(err);
     }
@@ -99,8 +110,10 @@ static kingest_status read_scoped(kingest_strings given, bool first_equals, ki_s
 static kingest_status read_types(ki_settings *settings, kingest_error *err) {
     for (size_t i = 0; i < settings->types.count; i++) {
         ki_type type;
-        if (!settings->types.items[i].glob || !ki_type_parse(ki_span_of(settings->types.items[i].value), &type))
-            return ki_fail(err, KINGEST_EUSAGE, "--type takes GLOB=TYPE, not '%s'. TYPE is " KI_TYPE_NAMES,
+        if (!settings->types.items[i].glob ||
+            !ki_type_parse(ki_span_of(settings->types.items[i].value), &type))
+            return ki_fail(err, KINGEST_EUSAGE,
+                           "--type takes GLOB=TYPE, not '%s'. TYPE is " KI_TYPE_NAMES,
                            settings->options.types.items[i]);
     }
     const char *path = settings->options.schema;
@@ -122,17 +135,21 @@ static kingest_status read_run(ki_settings *settings, kingest_error *err) {
     const kingest_options *options = &settings->options;
     while (options->bad_rows && strcmp(options->bad_rows, modes[settings->bad_rows]) != 0)
         if (settings->bad_rows++ == KI_FAIL)
-            return ki_fail(err, KINGEST_EUSAGE, "--bad-rows takes set-aside, skip, pad or fail, not '%s'", options->bad_rows);
+            return ki_fail(err, KINGEST_EUSAGE,
+                           "--bad-rows takes set-aside, skip, pad or fail, not '%s'",
+                           options->bad_rows);
     if (options->level > 19)
         return ki_fail(err, KINGEST_EUSAGE, "--level takes 1 to 19");
     uint64_t block_size;
-    KI_TRY(read_count("KINGEST_BLOCK_SIZE", ki_env("KINGEST_BLOCK_SIZE"), &block_size, err));
+    KI_TRY(read_count("KINGEST_BLOCK_SIZE", ki_getenv("KINGEST_BLOCK_SIZE"), &block_size, err));
     settings->block_size = KI_MIN(block_size, KI_LONGEST_RECORD);
-    settings->threads = options->threads ? KI_MIN(options->threads, KI_MAX_THREADS) : ki_usable_cores();
+    settings->threads =
+        options->threads ? KI_MIN(options->threads, KI_MAX_THREADS) : ki_usable_cores();
     settings->part_size = options->part_size ? options->part_size : DEFAULT_PART_SIZE;
     uint64_t memory = options->memory ? options->memory : DEFAULT_MEMORY;
-    settings->group_size = KI_MAX(1, KI_MIN(KI_MIN(memory / 8, LARGEST_GROUP), settings->part_size));
-    return ki_kernel_pick(ki_env("KINGEST_KERNEL"), &settings->kernel, err);
+    settings->group_size =
+        KI_MAX(1, KI_MIN(KI_MIN(memory / 8, LARGEST_GROUP), settings->part_size));
+    return ki_kernel_pick(ki_getenv("KINGEST_KERNEL"), &settings->kernel, err);
 }
 
 /* These end up in Parquet and JSON, which take nothing but UTF-8. */
@@ -185,7 +202,8 @@ const char *ki_settings_encoding(ki_settings *settings, const char *path) {
 }
 
 static bool names_column(ki_scoped *scoped, const char *column) {
-    bool named = !scoped->glob || strcmp(scoped->glob, column) == 0 || fnmatch(scoped->glob, column, 0) == 0;
+    bool named =
+        !scoped->glob || strcmp(scoped->glob, column) == 0 || fnmatch(scoped->glob, column, 0) == 0;
     scoped->used |= named;
     return named;
 }

@@ -5,7 +5,8 @@
 #include "csv/sniff.h"
 
 void ki_row_counts_add(ki_row_counts *total, const ki_row_counts *more) {
-    if (more->rejected && (!total->rejected || more->first_rejected_line < total->first_rejected_line))
+    if (more->rejected &&
+        (!total->rejected || more->first_rejected_line < total->first_rejected_line))
         total->first_rejected_line = more->first_rejected_line;
     total->kept += more->kept;
     total->filtered += more->filtered;

@@ -19,8 +19,8 @@ static kingest_status summarize_column(const ki_table_column *column, kingest_co
         .name = strdup(column->name),
         .type = ki_type_name(type),
         .set = column->rules->set,
-        .undecided = doubt == KI_DOUBT_EMPTY || doubt == KI_DOUBT_DECIMAL || doubt == KI_DOUBT_ORDER ||
-                     doubt == KI_DOUBT_CODES,
+        .undecided = doubt == KI_DOUBT_EMPTY || doubt == KI_DOUBT_DECIMAL ||
+                     doubt == KI_DOUBT_ORDER || doubt == KI_DOUBT_CODES,
         .utc = column->reading.utc,
         .nulls = ki_table_nulls(column),
         .min = column->bounded ? printed(type, column->min) : NULL,
@@ -33,7 +33,8 @@ static kingest_status summarize_column(const ki_table_column *column, kingest_co
     return KINGEST_OK;
 }
 
-kingest_status ki_summarize(const ki_table *table, bool stored, kingest_table *out, kingest_error *err) {
+kingest_status ki_summarize(const ki_table *table, bool stored, kingest_table *out,
+                            kingest_error *err) {
     const ki_row_counts *rows = &table->rows;
     *out = (kingest_table){
         .name = strdup(table->planned->name),
@@ -53,7 +54,8 @@ kingest_status ki_summarize(const ki_table *table, bool stored, kingest_table *o
         KI_TRY(summarize_column(&table->columns[i], &out->columns[out->column_count++], err));
     for (uint64_t first_row = 0; out->shard_count < table->shard_count; out->shard_count++) {
         const ki_shard *shard = table->shards[out->shard_count];
-        out->shards[out->shard_count] = (kingest_shard){strdup(shard->path), first_row, shard->rows.kept};
+        out->shards[out->shard_count] =
+            (kingest_shard){strdup(shard->path), first_row, shard->rows.kept};
         if (!out->shards[out->shard_count].path)
             return ki_out_of_memory(err);
         first_row += shard->rows.kept;

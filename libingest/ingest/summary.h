@@ -4,4 +4,5 @@
 #include "ingest/table.h"
 
 /* Whatever the result, `out` is for ki_table_report_free(). */
-kingest_status ki_summarize(const ki_table *table, bool stored, kingest_table *out, kingest_error *err);
+kingest_status ki_summarize(const ki_table *table, bool stored, kingest_table *out,
+                            kingest_error *err);

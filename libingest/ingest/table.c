@@ -31,15 +31,18 @@ static kingest_status join_shard(ki_table *table, ki_shard *shard, kingest_error
         const ki_rules *rules = &shard->rules[i];
         column->rules = column->rules ? column->rules : rules;
         if (rules->set != column->rules->set || (rules->set && rules->type != column->rules->type))
-            return ki_fail(err, KINGEST_EUSAGE, "%s: column %s is set to another type than in the "
-                           "other members of %s. Give it one with --type, or keep them apart with --no-merge",
-                           shard->path, column->name, table->planned->name);
+            return ki_fail(
+                err, KINGEST_EUSAGE,
+                "%s: column %s is set to another type than in the "
+                "other members of %s. Give it one with --type, or keep them apart with --no-merge",
+                shard->path, column->name, table->planned->name);
         if (shard->examples && (!column->examples || !column->examples->count))
             column->examples = &shard->examples[i];
         ki_evidence evidence = shard->evidence[i];
         evidence.odd_line = column->odd_path ? 0 : evidence.odd_line;
         column->odd_path = evidence.odd_line ? shard->path : column->odd_path;
-        /* Turned back into nulls once the table's rows are known, for shards that lack the column. */
+        /* Turned back into nulls once the table's rows are known, for shards that lack the column.
+         */
         evidence.nulls -= shard->rows.kept;
         ki_evidence_add(&column->evidence, &evidence);
         column->shard_count++;
@@ -75,7 +78,8 @@ static kingest_status add_source_column(ki_table *table, const char *name, kinge
     if (!column)
         return ki_out_of_memory(err);
     if (column->rules)
-        return ki_fail(err, KINGEST_EUSAGE, "%s already has a column %s. Give --source-column another name",
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "%s already has a column %s. Give --source-column another name",
                        table->planned->name, column->name);
     column->rules = &text;
     column->shard_count = table->shard_count;
@@ -84,7 +88,8 @@ static kingest_status add_source_column(ki_table *table, const char *name, kinge
 
 kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
                              const char *source_column, kingest_error *err) {
-    *table = (ki_table){planned, calloc(planned->shard_count, sizeof(ki_shard *)), .index.ignore_case = true};
+    *table = (ki_table){planned, calloc(planned->shard_count, sizeof(ki_shard *)),
+                        .index.ignore_case = true};
     if (!table->shards)
         return ki_out_of_memory(err);
     for (size_t i = 0; i < planned->shard_count; i++) {
@@ -117,11 +122,13 @@ ki_table_column *ki_table_column_of(const ki_table *table, const ki_shard *shard
 void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffer *flags) {
     bool comma = false;
     for (size_t i = 0; i < shard->layout.names.count; i++) {
-        const ki_table_column *column = shard->evidence[i].losses ? ki_table_column_of(table, shard, i) : NULL;
+        const ki_table_column *column =
+            shard->evidence[i].losses ? ki_table_column_of(table, shard, i) : NULL;
         if (!column || ki_can_mend(shard->evidence[i].losses, &column->reading))
             continue;
         ki_buffer_byte(flags, ' ');
-        ki_append_scoped_flag(flags, "--type", shard->layout.names.items[i], ki_type_name(column->reading.type));
+        ki_append_scoped_flag(flags, "--type", shard->layout.names.items[i],
+                              ki_type_name(column->reading.type));
         comma |= column->reading.decimal_comma;
     }
     if (comma)

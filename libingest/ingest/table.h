@@ -17,7 +17,8 @@ typedef struct {
 } ki_table_column;
 
 static inline uint64_t ki_table_nulls(const ki_table_column *column) {
-    return column->evidence.nulls + (ki_type_is_text(column->reading.type) ? 0 : column->evidence.null_like);
+    return column->evidence.nulls +
+           (ki_type_is_text(column->reading.type) ? 0 : column->evidence.null_like);
 }
 
 typedef struct {

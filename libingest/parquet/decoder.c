@@ -131,10 +131,12 @@ static bool read_page(job *j, ki_bytes *pages, size_t *rows_left) {
     if (pages->failed)
         return true;
     ki_decoder *decoder = j->decoder;
-    uint8_t *body = (uint8_t *)ki_buffer_reserve(dictionary ? &decoder->dictionary_body : &decoder->body, size);
+    uint8_t *body =
+        (uint8_t *)ki_buffer_reserve(dictionary ? &decoder->dictionary_body : &decoder->body, size);
     if (!body)
         return false;
-    j->in = (ki_bytes){body, body + size, ZSTD_decompressDCtx(decoder->zstd, body, size, stored, stored_size) != size};
+    j->in = (ki_bytes){body, body + size,
+                       ZSTD_decompressDCtx(decoder->zstd, body, size, stored, stored_size) != size};
     *rows_left -= dictionary ? 0 : values;
     bool enough_memory = dictionary ? read_dictionary(j, values) : read_data(j, values);
     pages->failed = j->in.failed;

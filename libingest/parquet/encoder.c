@@ -71,7 +71,8 @@ static kingest_status add_dictionary_page(job *j, const void *entries, size_t co
     if (!to)
         return ki_out_of_memory(err);
     for (size_t i = 0; text && i < count; i++)
-        to = mempcpy(mempcpy(to, &(uint32_t){(uint32_t)texts[i].size}, 4), texts[i].data, texts[i].size);
+        to = mempcpy(mempcpy(to, &(uint32_t){(uint32_t)texts[i].size}, 4), texts[i].data,
+                     texts[i].size);
     if (!text)
         to = ki_plain_encode(j->column->type, entries, count, to);
     ki_body_kind kind = text ? KI_BODY_TEXT : KI_BODY_NUMBERS;
@@ -194,7 +195,12 @@ static size_t dictionary_limit(const ki_column *column) {
 /* zstd's entropy coder sees bytes, so indices are smallest when they do not straddle them. */
 static unsigned index_width(size_t entries) {
     unsigned width = ki_bit_width(entries - 1);
-    return width <= 1 ? 1 : width <= 2 ? 2 : width <= 4 ? 4 : width <= 8 ? 8 : width <= 16 ? 16 : width;
+    return width <= 1    ? 1
+           : width <= 2  ? 2
+           : width <= 4  ? 4
+           : width <= 8  ? 8
+           : width <= 16 ? 16
+                         : width;
 }
 
 kingest_status ki_encode_chunk(ki_encoder *encoder, const ki_column *column, ki_arena *arena,
@@ -208,7 +214,8 @@ kingest_status ki_encode_chunk(ki_encoder *encoder, const ki_column *column, ki_
     chunk->type = type;
     bool built = false, plain = !column->count || type == KI_BOOL;
     if (!plain)
-        KI_TRY(ki_dictionary_build(&encoder->dictionary, column, dictionary_limit(column), &built, err));
+        KI_TRY(ki_dictionary_build(&encoder->dictionary, column, dictionary_limit(column), &built,
+                                   err));
     chunk->encoding = built                             ? KI_RLE_DICTIONARY
                       : plain || ki_type_is_float(type) ? KI_PLAIN
                       : ki_type_is_text(type)           ? KI_DELTA_LENGTH
@@ -222,7 +229,8 @@ kingest_status ki_encode_chunk(ki_encoder *encoder, const ki_column *column, ki_
     }
     if (built) {
         j.index_width = index_width(encoder->dictionary.count);
-        KI_TRY(add_dictionary_page(&j, encoder->dictionary.entries.data, encoder->dictionary.count, err));
+        KI_TRY(add_dictionary_page(&j, encoder->dictionary.entries.data, encoder->dictionary.count,
+                                   err));
     }
     return add_data_pages(&j, err);
 }

@@ -128,7 +128,8 @@ static void put_hints(ki_thrift *t, const ki_footer *footer) {
     ki_buffer values[2] = {0};
     ki_pandas_hint(footer->fields, footer->field_count, &values[0]);
     if (values[0].size)
-        ki_arrow_hint(footer->fields, footer->field_count, ki_buffer_string(&values[0]), &values[1]);
+        ki_arrow_hint(footer->fields, footer->field_count, ki_buffer_string(&values[0]),
+                      &values[1]);
     size_t count = (size_t)(values[0].size > 0) + (values[1].size > 0);
     if (count)
         ki_thrift_list(t, 5, KI_THRIFT_STRUCT, count);
@@ -159,7 +160,8 @@ void ki_footer_finish(ki_footer *footer, ki_buffer *out) {
     ki_thrift_list(&t, 4, KI_THRIFT_STRUCT, footer->group_count);
     ki_buffer_append(out, footer->groups.data, footer->groups.size);
     put_hints(&t, footer);
-    ki_thrift_binary(&t, 6, ki_span_of("kingest version " KINGEST_VERSION " (build " KINGEST_VERSION ")"));
+    ki_thrift_binary(&t, 6,
+                     ki_span_of("kingest version " KINGEST_VERSION " (build " KINGEST_VERSION ")"));
     ki_thrift_list(&t, 7, KI_THRIFT_STRUCT, footer->field_count);
     for (size_t i = 0; i < footer->field_count; i++)
         empty_choice(&t, 0, 1); /* bounds are in the type's own order */

@@ -89,17 +89,23 @@ static void put_arrow_field(ki_buffer *out, size_t slot, const ki_field *field) 
     enum { INT = 2, FLOATING_POINT = 3, UTF8 = 5, BOOL = 6, DATE = 8, TIMESTAMP = 10 };
     /* The kind of type, and its first field: the width, precision or unit. */
     static const int types[KI_TYPE_COUNT][2] = {
-        [KI_STRING] = {UTF8, ABSENT},       [KI_CATEGORY] = {UTF8, ABSENT},
-        [KI_BOOL] = {BOOL, ABSENT},         [KI_INT8] = {INT, 8},
-        [KI_INT16] = {INT, 16},             [KI_INT32] = {INT, 32},
-        [KI_INT64] = {INT, 64},             [KI_FLOAT32] = {FLOATING_POINT, 1},
-        [KI_FLOAT64] = {FLOATING_POINT, 2}, [KI_DATE] = {DATE, 0},
+        [KI_STRING] = {UTF8, ABSENT},
+        [KI_CATEGORY] = {UTF8, ABSENT},
+        [KI_BOOL] = {BOOL, ABSENT},
+        [KI_INT8] = {INT, 8},
+        [KI_INT16] = {INT, 16},
+        [KI_INT32] = {INT, 32},
+        [KI_INT64] = {INT, 64},
+        [KI_FLOAT32] = {FLOATING_POINT, 1},
+        [KI_FLOAT64] = {FLOATING_POINT, 2},
+        [KI_DATE] = {DATE, 0},
         [KI_TIMESTAMP] = {TIMESTAMP, 2},
     };
     const int *type = types[field->type];
     bool category = field->type == KI_CATEGORY;
     /* name, nullable, kind of type, type, dictionary, children */
-    size_t table = TABLE(out, slot, POINTER, true, type[0], POINTER, category ? POINTER : ABSENT, POINTER);
+    size_t table =
+        TABLE(out, slot, POINTER, true, type[0], POINTER, category ? POINTER : ABSENT, POINTER);
     put_string(out, SLOT(table, 0), field->name);
     int signed_or_zone = type[0] == INT ? true : field->utc ? POINTER : ABSENT;
     size_t detail = TABLE(out, SLOT(table, 3), type[1], signed_or_zone);

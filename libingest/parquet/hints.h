@@ -1,4 +1,5 @@
-/* The footer's keys that make pandas load exact values. Each appends nothing if it is not needed. */
+/* The footer's keys that make pandas load exact values. Each appends nothing if it is not needed.
+ */
 #pragma once
 
 #include "parquet/footer.h"

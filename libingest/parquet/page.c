@@ -7,13 +7,19 @@
 
 enum { LONGEST_HEADER = 48 };
 
-static int P(const char *n, int d) { const char *v = getenv(n); return v ? atoi(v) : d; }
+static int P(const char *n, int d) {
+    const char *v = getenv(n);
+    return v ? atoi(v) : d;
+}
 
 static void tune(const ki_page_writer *writer, ki_body_kind kind) {
     static int t[3][5], ready;
     if (!ready) {
-        int u[3][5] = {{P("PL",1),P("PM",7),P("PH",0),P("PT",0),P("PW",0)},{P("NL",1),P("NM",5),P("NH",0),P("NT",0),P("NW",0)},{P("TL",1),P("TM",0),P("TH",0),P("TT",0),P("TW",0)}};
-        memcpy(t,u,sizeof t); ready = 1;
+        int u[3][5] = {{P("PL", 1), P("PM", 7), P("PH", 0), P("PT", 0), P("PW", 0)},
+                       {P("NL", 1), P("NM", 5), P("NH", 0), P("NT", 0), P("NW", 0)},
+                       {P("TL", 1), P("TM", 0), P("TH", 0), P("TT", 0), P("TW", 0)}};
+        memcpy(t, u, sizeof t);
+        ready = 1;
     }
     ZSTD_CCtx *z = writer->zstd;
     ZSTD_CCtx_setParameter(z, ZSTD_c_compressionLevel, t[kind][0]);
@@ -61,8 +67,8 @@ kingest_status ki_page_add(ki_page_writer *writer, const ki_page_body *body, ki_
     ki_buffer *header = &writer->header;
     write_header(body, out->chunk.encoding, (ki_span){stored, size}, header);
     KI_TRY(ki_buffer_check(header, err));
-    *page = (ki_page){.bytes = {memcpy(stored - header->size, header->data, header->size),
-                                header->size + size}};
+    *page = (ki_page){
+        .bytes = {memcpy(stored - header->size, header->data, header->size), header->size + size}};
     *(out->last_page ? &out->last_page->next : &out->first_page) = page;
     out->last_page = page;
     out->chunk.size += page->bytes.size;

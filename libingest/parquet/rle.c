@@ -45,7 +45,8 @@ KI_INLINE uint8_t *pack(const uint32_t *values, size_t count, unsigned width, ui
     return writer.to;
 }
 
-KI_INLINE uint8_t *put_literals(const uint32_t *values, size_t count, unsigned width, uint8_t *out) {
+KI_INLINE uint8_t *put_literals(const uint32_t *values, size_t count, unsigned width,
+                                uint8_t *out) {
     if (!count)
         return out;
     out = pack(values, count & ~(size_t)7, width, ki_put_varint(out, (count + 7) / 8 << 1 | 1));

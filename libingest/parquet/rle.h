@@ -1,5 +1,6 @@
 /* Parquet's hybrid of runs and bit-packing, for dictionary indices and definition levels.
- * Decoders may read KI_SLACK bytes past their input, and encoders write as far past their output. */
+ * Decoders may read KI_SLACK bytes past their input, and encoders write as far past their output.
+ */
 #pragma once
 
 #include "base/cpu.h"

@@ -20,7 +20,8 @@ static const char *const type_names[KI_TYPE_COUNT + 1][PANDAS] = {
     [KI_FLOAT64] = {"T.DoubleType()", "pl.Float64", "DOUBLE PRECISION"},
     [KI_DATE] = {"T.DateType()", "pl.Date", "DATE"},
     [KI_TIMESTAMP] = {"T.TimestampNTZType()", "pl.Datetime(\"us\")", "TIMESTAMP"},
-    [KI_TYPE_COUNT] = {"T.TimestampType()", "pl.Datetime(\"us\", \"UTC\")", "TIMESTAMP WITH TIME ZONE"},
+    [KI_TYPE_COUNT] = {"T.TimestampType()", "pl.Datetime(\"us\", \"UTC\")",
+                       "TIMESTAMP WITH TIME ZONE"},
 };
 
 static const struct {
@@ -41,7 +42,9 @@ static const struct {
 
 static size_t control_at(const char *text) {
     const unsigned char *c = (const unsigned char *)text;
-    return c[0] == 0xC2 && c[1] < 0xA0 ? 2 : (c[0] < ' ' && c[0] != '\n' && c[0] != '\t') || c[0] == 0x7F;
+    return c[0] == 0xC2 && c[1] < 0xA0
+               ? 2
+               : (c[0] < ' ' && c[0] != '\n' && c[0] != '\t') || c[0] == 0x7F;
 }
 
 /* A name with a control character gets the standard's Unicode escapes. */

@@ -15,7 +15,8 @@ kingest_status kingest_report_format(const kingest_report *report, const char *f
         if (strcmp(format, documents[i]) == 0)
             ki_append_json(&out, report, (ki_document)i, (ki_earlier){0});
     if (!out.size && !out.failed && !ki_append_code(&out, report, format))
-        return ki_fail(err, KINGEST_EUSAGE, "--format takes json, spark, pandas, polars or sql, not '%s'", format);
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "--format takes json, spark, pandas, polars or sql, not '%s'", format);
     *text = ki_buffer_take(&out);
     return *text ? KINGEST_OK : ki_out_of_memory(err);
 }
@@ -23,7 +24,8 @@ kingest_status kingest_report_format(const kingest_report *report, const char *f
 kingest_status kingest_schema_save(const kingest_report *report, const char *path, bool force,
                                    kingest_error *err) {
     if (!force && access(path, F_OK) == 0)
-        return ki_fail(err, KINGEST_EUSAGE, "%s exists, and may hold your edits. --force overwrites it", path);
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "%s exists, and may hold your edits. --force overwrites it", path);
     char *text;
     KI_TRY(kingest_report_format(report, "json", &text, err));
     kingest_status status = ki_replace_file(path, text, strlen(text), 0666, err);

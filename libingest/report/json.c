@@ -27,7 +27,8 @@ static void put_texts(ki_buffer *out, const char *indent, const char *key, kinge
     ki_buffer_printf(out, "%s%s]", list.count ? "\n" : "", list.count ? indent : "");
 }
 
-static void put_bound(ki_buffer *out, const char *key, const kingest_column *column, const char *text) {
+static void put_bound(ki_buffer *out, const char *key, const kingest_column *column,
+                      const char *text) {
     ki_type type = KI_STRING;
     if (!text || !ki_type_parse(ki_span_of(column->type), &type))
         return;
@@ -42,7 +43,8 @@ static void put_column(ki_buffer *out, const kingest_column *column, ki_document
         put_text(out, ", \"inferred\": ", column->set ? NULL : column->type);
         ki_buffer_text(out, column->undecided ? ", \"undecided\": true" : "");
     } else {
-        ki_buffer_printf(out, "%s, \"nulls\": %" PRIu64, column->utc ? ", \"utc\": true" : "", column->nulls);
+        ki_buffer_printf(out, "%s, \"nulls\": %" PRIu64, column->utc ? ", \"utc\": true" : "",
+                         column->nulls);
         put_bound(out, "min", column, column->min);
         put_bound(out, "max", column, column->max);
     }
@@ -56,9 +58,12 @@ static void put_counts(ki_buffer *out, const kingest_table *table) {
         const char *key;
         uint64_t value;
     } counts[] = {
-        {"rows_read", table->rows_read},         {"rows_written", table->rows_written},
-        {"rows_filtered", table->rows_filtered}, {"rows_rejected", table->rows_rejected},
-        {"bytes", table->bytes},                 {"parts", table->parts},
+        {"rows_read", table->rows_read},
+        {"rows_written", table->rows_written},
+        {"rows_filtered", table->rows_filtered},
+        {"rows_rejected", table->rows_rejected},
+        {"bytes", table->bytes},
+        {"parts", table->parts},
     };
     for (size_t i = 0; i < KI_COUNT(counts); i++)
         ki_buffer_printf(out, ",\n      \"%s\": %" PRIu64, counts[i].key, counts[i].value);
@@ -66,7 +71,8 @@ static void put_counts(ki_buffer *out, const kingest_table *table) {
     for (size_t i = 0; i < table->shard_count; i++) {
         const kingest_shard *shard = &table->shards[i];
         put_text(out, i ? ",\n        {\"file\": " : "\n        {\"file\": ", shard->path);
-        ki_buffer_printf(out, ", \"first_row\": %" PRIu64 ", \"rows\": %" PRIu64 "}", shard->first_row, shard->rows);
+        ki_buffer_printf(out, ", \"first_row\": %" PRIu64 ", \"rows\": %" PRIu64 "}",
+                         shard->first_row, shard->rows);
     }
     ki_buffer_text(out, "\n      ]");
     put_texts(out, "      ", "notes", table->notes);
@@ -86,7 +92,8 @@ static void put_table(ki_buffer *out, const kingest_table *table, ki_document do
     ki_buffer_text(out, "\n      ]\n    }");
 }
 
-static bool still_stands(const cJSON *table, const ki_map *replaced, const char *folder, ki_buffer *out) {
+static bool still_stands(const cJSON *table, const ki_map *replaced, const char *folder,
+                         ki_buffer *out) {
     const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(table, "name"));
     if (!name || ki_map_get(replaced, name))
         return false;
@@ -111,7 +118,8 @@ static size_t put_earlier_tables(ki_buffer *out, const kingest_report *report, k
             *slot = 1;
     }
     size_t count = 0;
-    for (const char *limit = at + strlen(at); *at == '[' || *at == ','; at = end + strspn(end, " \t\r\n")) {
+    for (const char *limit = at + strlen(at); *at == '[' || *at == ',';
+         at = end + strspn(end, " \t\r\n")) {
         at += 1 + strspn(at + 1, " \t\r\n");
         cJSON *table = cJSON_ParseWithLengthOpts(at, (size_t)(limit - at), &end, false);
         if (!table)
@@ -139,9 +147,9 @@ static void put_members(ki_buffer *out, const kingest_report *report) {
 
 void ki_append_json(ki_buffer *out, const kingest_report *report, ki_document document,
                     ki_earlier earlier) {
-    ki_buffer_printf(out, "{\n  \"format_version\": %d,\n  \"kingest_version\": \"%s\",\n  \"%s\": [",
-                     KI_FORMAT_VERSION, kingest_version(),
-                     document == KI_MEMBERS_JSON ? "members" : "tables");
+    ki_buffer_printf(
+        out, "{\n  \"format_version\": %d,\n  \"kingest_version\": \"%s\",\n  \"%s\": [",
+        KI_FORMAT_VERSION, kingest_version(), document == KI_MEMBERS_JSON ? "members" : "tables");
     if (document == KI_MEMBERS_JSON) {
         put_members(out, report);
     } else {
@@ -161,8 +169,9 @@ void ki_append_json(ki_buffer *out, const kingest_report *report, ki_document do
 
 bool ki_json_is_ours(const char *text) {
     cJSON *root = cJSON_Parse(text);
-    bool ours = cJSON_HasObjectItem(root, "kingest_version") &&
-                cJSON_GetNumberValue(cJSON_GetObjectItem(root, "format_version")) == KI_FORMAT_VERSION;
+    bool ours =
+        cJSON_HasObjectItem(root, "kingest_version") &&
+        cJSON_GetNumberValue(cJSON_GetObjectItem(root, "format_version")) == KI_FORMAT_VERSION;
     cJSON_Delete(root);
     return ours;
 }

@@ -222,9 +222,9 @@ static __attribute__((noinline)) bool inspect_text(attempt *a, ki_span cell) {
 
 KI_VECTORIZED static bool store_text(attempt *a, ki_arena *arena, ki_vector *out) {
     enum { ALWAYS = 1, IF_SHORT = 2 };
-    static const uint8_t inspect[256] = {[' '] = ALWAYS,   ['\t'] = ALWAYS,  ['N'] = IF_SHORT,
-                                         ['n'] = IF_SHORT, ['#'] = IF_SHORT, ['?'] = IF_SHORT,
-                                         ['\\'] = IF_SHORT};
+    static const uint8_t inspect[256] = {
+        [' '] = ALWAYS,   ['\t'] = ALWAYS,  ['N'] = IF_SHORT, ['n'] = IF_SHORT,
+        ['#'] = IF_SHORT, ['?'] = IF_SHORT, ['\\'] = IF_SHORT};
     const ki_cells cells = *a->cells;
     size_t bytes = 0, count = 0;
     for (size_t row = 0; row < cells.count; row++) {
@@ -282,7 +282,8 @@ kingest_status ki_convert(ki_converter *converter, ki_conversion *job, ki_cells 
         a.evidence = (ki_evidence){.facts = a.evidence.facts};
         a.reading = ki_decide(a.evidence.facts, rules, job->among_commas);
         text = ki_type_is_text(a.reading.type);
-        done = text ? (rules->set && ki_type_is_text(rules->type)) || judge_text(&a) : read_typed(&a);
+        done =
+            text ? (rules->set && ki_type_is_text(rules->type)) || judge_text(&a) : read_typed(&a);
     } while (!done);
     *out = (ki_vector){.rows = (uint32_t)cells->count, .type = a.reading.type};
     if (!(text ? store_text(&a, arena, out) : store_typed(&a, arena, out)) ||

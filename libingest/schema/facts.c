@@ -23,7 +23,8 @@ static ki_reading text_because(ki_doubt doubt) {
 static ki_reading decide_number(ki_facts facts, const ki_rules *rules, bool among_commas) {
     bool point = !ki_all(facts, KI_NOT_POINT), comma = !ki_all(facts, KI_NOT_COMMA);
     ki_facts two_meanings = KI_HAS_COMMA | (among_commas ? KI_HAS_POINT : 0);
-    if (point ? comma && (facts & two_meanings) : (facts & KI_HAS_COMMA) && !(facts & KI_HAS_SURE_COMMA))
+    if (point ? comma && (facts & two_meanings)
+              : (facts & KI_HAS_COMMA) && !(facts & KI_HAS_SURE_COMMA))
         return text_because(KI_DOUBT_DECIMAL);
     ki_reading reading = {.type = rules->type, .decimal_comma = !point};
     if (rules->set)
@@ -85,14 +86,16 @@ const char *ki_describe_doubt(ki_doubt doubt) {
         return "nothing shows whether its dates have the day or the month first; "
                "--date-format %d/%m/%Y or --date-format %m/%d/%Y settles it";
     case KI_MIXED_DECIMALS:
-        return "it has both decimal points and decimal commas; --decimal and --type set one kind aside";
+        return "it has both decimal points and decimal commas; --decimal and --type set one kind "
+               "aside";
     case KI_MIXED_ORDERS:
         return "its dates disagree on the order of day and month, or share it with other values; "
                "--date-format and --type set one kind aside";
     case KI_MIXED_ZONES:
         return "some of its times have a zone and some have none; --type can keep it a string";
     case KI_MIXED_HUGE:
-        return "it has decimals, and integers that a float64 would change; --type sets one kind aside";
+        return "it has decimals, and integers that a float64 would change; --type sets one kind "
+               "aside";
     case KI_DOUBT_CODES:
         return "cells like 12E3 may be codes; --type makes them numbers";
     default:

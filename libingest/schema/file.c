@@ -45,9 +45,12 @@ static kingest_status read_tables(ki_schema *schema, const cJSON *root, const ch
     const cJSON *version = cJSON_GetObjectItem(root, "format_version");
     const cJSON *tables = cJSON_GetObjectItem(root, "tables"), *table, *column;
     if (version && cJSON_GetNumberValue(version) != KI_FORMAT_VERSION)
-        return ki_fail(err, KINGEST_EUSAGE, "%s has a format_version that needs a later kingest", path);
+        return ki_fail(err, KINGEST_EUSAGE, "%s has a format_version that needs a later kingest",
+                       path);
     if (!cJSON_IsArray(tables))
-        return ki_fail(err, KINGEST_EUSAGE, "%s has no list of \"tables\". kingest schema SRC -o FILE writes one to edit", path);
+        return ki_fail(
+            err, KINGEST_EUSAGE,
+            "%s has no list of \"tables\". kingest schema SRC -o FILE writes one to edit", path);
     cJSON_ArrayForEach(table, tables) {
         KI_TRY(ki_schema_add_table(schema, text_of(table, "name"), text_of(table, "file"), err));
         const cJSON *columns = cJSON_GetObjectItem(table, "columns");
@@ -55,7 +58,8 @@ static kingest_status read_tables(ki_schema *schema, const cJSON *root, const ch
             const char *name = text_of(column, "name"), *type = text_of(column, "type");
             const char *inferred = text_of(column, "inferred");
             if (!name || !type)
-                return ki_fail(err, KINGEST_EUSAGE, "%s: each column needs a \"name\" and a \"type\"", path);
+                return ki_fail(err, KINGEST_EUSAGE,
+                               "%s: each column needs a \"name\" and a \"type\"", path);
             bool set = !inferred || strcmp(type, inferred) != 0;
             if (set || !cJSON_IsTrue(cJSON_GetObjectItem(column, "undecided")))
                 KI_TRY(ki_schema_add_column(schema, name, ki_span_of(type), set, path, err));

@@ -8,7 +8,7 @@
 #define LARGEST_SURE_DOUBLE (INT64_C(1) << 53)
 
 bool ki_is_null_like(ki_span cell) {
-    static const char words[][5] = {"NA",   "NaN",  "nan",  "N/A", "n/a",
+    static const char words[][5] = {"NA",   "NaN",  "nan",  "N/A",  "n/a",
                                     "#N/A", "null", "NULL", "None", "?"};
     if (ki_is_null(cell))
         return true;
@@ -33,8 +33,8 @@ bool ki_is_named_null(ki_span cell, const ki_rules *rules) {
 }
 
 static bool read_bool(ki_span cell, bool lenient, ki_value *value) {
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes",
-                                        "f",     "t",    "0.0", "1.0"};
+    static const char *const words[] = {"false", "true", "0", "1",   "no",
+                                        "yes",   "f",    "t", "0.0", "1.0"};
     size_t count = lenient ? KI_COUNT(words) : 2;
     for (size_t i = 0; i < count; i++) {
         if ((cell.data[0] | 0x20) == words[i][0] && cell.size == strlen(words[i]) &&
@@ -66,7 +66,8 @@ static void attempt_number(ki_span cell, char mark, const ki_rules *rules, attem
         return;
     int64_t *integer = &out->integer.integer;
     bool whole = (plain || rules->set) && ki_number_to_integer(n, integer);
-    bool huge = plain && (!whole || *integer > LARGEST_SURE_DOUBLE || *integer < -LARGEST_SURE_DOUBLE);
+    bool huge =
+        plain && (!whole || *integer > LARGEST_SURE_DOUBLE || *integer < -LARGEST_SURE_DOUBLE);
     ki_type real_type = rules->set ? rules->type : KI_FLOAT64;
     if (rules->set && ki_type_is_integer(rules->type)) {
         int64_t max = ki_type_max(rules->type);
@@ -88,7 +89,8 @@ static ki_facts judge_number(ki_span cell, const ki_rules *rules, const ki_readi
     char first = cell.data[0];
     if ((first < '+' || first > '9') && (first | 0x20) != 'i')
         return KI_NOT_NUMBER;
-    bool has_point = memchr(cell.data, '.', cell.size), has_comma = memchr(cell.data, ',', cell.size);
+    bool has_point = memchr(cell.data, '.', cell.size),
+         has_comma = memchr(cell.data, ',', cell.size);
     attempt point, comma;
     attempt_number(cell, '.', rules, &point);
     if (has_point || has_comma)
@@ -99,7 +101,8 @@ static ki_facts judge_number(ki_span cell, const ki_rules *rules, const ki_readi
     const attempt *likelier = rules->semicolons && has_comma ? &comma : &point;
     if (!rules->decimal && rules->set && likelier->parsed && ki_all(likelier->facts, KI_NOT_POINT))
         return KI_NOT_NUMBER;
-    ki_facts facts = point.facts | (comma.facts & ~KI_NOT_POINT) | (comma.facts & KI_NOT_POINT) << 2;
+    ki_facts facts =
+        point.facts | (comma.facts & ~KI_NOT_POINT) | (comma.facts & KI_NOT_POINT) << 2;
     facts |= rules->decimal == '.' ? KI_NOT_COMMA : rules->decimal == ',' ? KI_NOT_POINT : 0;
     if (ki_all(facts, KI_NOT_NUMBER))
         return KI_NOT_NUMBER;
@@ -108,7 +111,8 @@ static ki_facts judge_number(ki_span cell, const ki_rules *rules, const ki_readi
         facts |= KI_HAS_SURE_COMMA;
     if (reading) {
         const attempt *chosen = reading->decimal_comma ? &comma : &point;
-        ki_facts unfit = ki_type_is_float(reading->type) ? KI_NOT_POINT_FLOAT : KI_NOT_POINT_INTEGER;
+        ki_facts unfit =
+            ki_type_is_float(reading->type) ? KI_NOT_POINT_FLOAT : KI_NOT_POINT_INTEGER;
         if (!(chosen->facts & unfit))
             *value = ki_type_is_float(reading->type) ? chosen->real : chosen->integer;
     }
@@ -123,7 +127,8 @@ static bool read_moment(const ki_moment *moment, bool month_first, const ki_rule
         (rules->set && rules->type == KI_DATE && moment->micros != 0))
         return false;
     if (reading)
-        value->integer = reading->type == KI_DATE ? days : days * KI_MICROS_PER_DAY + moment->micros;
+        value->integer =
+            reading->type == KI_DATE ? days : days * KI_MICROS_PER_DAY + moment->micros;
     return true;
 }
 

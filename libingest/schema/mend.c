@@ -20,7 +20,8 @@ static bool print_values(const ki_value *values, ki_vector *vector, ki_arena *ar
     size_t longest = ki_print_value(vector->type, vector->min, sample);
     size_t other = ki_print_value(vector->type, vector->max, sample);
     uint32_t *offsets;
-    if (!ki_vector_make_text(vector, vector->count * KI_MAX(longest, other), &offsets, &text, arena))
+    if (!ki_vector_make_text(vector, vector->count * KI_MAX(longest, other), &offsets, &text,
+                             arena))
         return false;
     for (size_t i = 0; i < vector->count; i++)
         offsets[i + 1] =
@@ -54,8 +55,9 @@ kingest_status ki_mend(ki_converter *converter, const ki_rules *rules, ki_facts 
         ki_conversion job = {rules, among_commas, .evidence.facts = facts};
         KI_TRY(parse_text(converter, &job, vector, arena, err));
         *losses |= job.evidence.losses;
-        return vector->type == type ? KINGEST_OK
-                                    : ki_fail(err, KINGEST_EINTERNAL, "a staged value changed type");
+        return vector->type == type
+                   ? KINGEST_OK
+                   : ki_fail(err, KINGEST_EINTERNAL, "a staged value changed type");
     }
     ki_value *values = (ki_value *)converter->values.data;
     ki_vector_get_values(vector, values);

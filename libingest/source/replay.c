@@ -40,8 +40,7 @@ kingest_status ki_replay_start(ki_replay *replay, ki_source *inner, size_t longe
 kingest_status ki_replay_peek(ki_replay *replay, size_t size, ki_span *out, kingest_error *err) {
     size_t got = 0;
     if (size > replay->size)
-        KI_TRY(fill(replay, replay->kept + replay->size, size - replay->size, &got,
-                              err));
+        KI_TRY(fill(replay, replay->kept + replay->size, size - replay->size, &got, err));
     replay->size += got;
     *out = (ki_span){replay->kept, KI_MIN(size, replay->size)};
     return KINGEST_OK;

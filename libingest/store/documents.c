@@ -8,24 +8,28 @@
 #include "base/text.h"
 #include "report/json.h"
 
-static const char *const names[] = {[KI_REPORT_JSON] = "report.json", [KI_SCHEMA_JSON] = "schema.json"};
+static const char *const names[] = {
+    [KI_REPORT_JSON] = "report.json", [KI_SCHEMA_JSON] = "schema.json"};
 
 typedef enum { CHECK, STAGE, PUBLISH } step;
 
-static kingest_status take_step(step what, const char *path, const char *staged, ki_document document,
-                                const ki_output *output, const kingest_report *report,
-                                kingest_error *err) {
+static kingest_status take_step(step what, const char *path, const char *staged,
+                                ki_document document, const ki_output *output,
+                                const kingest_report *report, kingest_error *err) {
     if (what == PUBLISH)
         return rename(staged, path) == 0 ? KINGEST_OK : ki_fail_disk(err, "write", path);
     ki_buffer earlier = {0}, text = {0};
     bool exists = access(path, F_OK) == 0;
     kingest_status status = exists ? ki_read_file(path, 1024 * KI_MIB, &earlier, err) : KINGEST_OK;
     if (status == KINGEST_OK && exists && !ki_json_is_ours(ki_buffer_string(&earlier)))
-        status = ki_fail(err, KINGEST_EUSAGE, "%s is in the way: it is not one that this kingest "
-                         "wrote. Move it, or choose another folder with -o", path);
+        status = ki_fail(err, KINGEST_EUSAGE,
+                         "%s is in the way: it is not one that this kingest "
+                         "wrote. Move it, or choose another folder with -o",
+                         path);
     if (status == KINGEST_OK && what == STAGE) {
         ki_append_json(&text, report, document, (ki_earlier){earlier.data, output->folder});
-        status = text.failed ? ki_out_of_memory(err) : ki_replace_file(staged, text.data, text.size, 0666, err);
+        status = text.failed ? ki_out_of_memory(err)
+                             : ki_replace_file(staged, text.data, text.size, 0666, err);
     }
     ki_buffer_free(&earlier);
     ki_buffer_free(&text);

@@ -29,7 +29,10 @@ kingest_status ki_output_open(ki_output *output, const char *folder, kingest_err
     /* A file system without locks fails in other ways, and is no reason to stop. */
     if (flock(output->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         (void)close(output->lock);
-        return ki_fail(err, KINGEST_EDISK, "another kingest is writing to %s. Wait for it, or choose another folder with -o", folder);
+        return ki_fail(
+            err, KINGEST_EDISK,
+            "another kingest is writing to %s. Wait for it, or choose another folder with -o",
+            folder);
     }
     output->locked = true;
     KI_TRY(ki_remove_tree(output->staging, err));
@@ -63,7 +66,8 @@ static kingest_status check_file(const ki_output *output, char *file, kingest_er
     if (path && lstat(path, &info) == 0 && !ki_ledger_find(&output->ledger, file, &info))
         status = ki_fail(err, KINGEST_EUSAGE,
                          "%s is in the way: kingest did not write it, or it has changed since. "
-                         "Move it, or choose another folder with -o", path);
+                         "Move it, or choose another folder with -o",
+                         path);
     free(path);
     free(file);
     return status;
@@ -103,9 +107,10 @@ char *ki_output_staged_rejected(const ki_output *output, size_t id) {
 static kingest_status claim_and_move(ki_output *output, char *from, char *to, char *file,
                                      kingest_error *err) {
     struct stat info;
-    kingest_status status = !from || !to || !file    ? ki_out_of_memory(err)
-                            : stat(from, &info) != 0 ? ki_fail_disk(err, "find", from)
-                                                     : ki_ledger_add(&output->ledger, file, &info, 0, err);
+    kingest_status status = !from || !to || !file ? ki_out_of_memory(err)
+                            : stat(from, &info) != 0
+                                ? ki_fail_disk(err, "find", from)
+                                : ki_ledger_add(&output->ledger, file, &info, 0, err);
     if (status == KINGEST_OK && rename(from, to) != 0)
         status = ki_fail_disk(err, "create", to);
     free(from);
@@ -139,7 +144,8 @@ static kingest_status publish_rejected(ki_output *output, size_t id, const char 
     if (status == KINGEST_OK && access(staged, F_OK) == 0) {
         status = ki_make_folders(folder, 0777, err);
         if (status == KINGEST_OK)
-            status = claim_and_move(output, strdup(staged), strdup(place), rejected_file(table), err);
+            status =
+                claim_and_move(output, strdup(staged), strdup(place), rejected_file(table), err);
     } else if (status == KINGEST_OK && unlink(place) == 0) {
         (void)rmdir(folder); /* if that was the last */
     }
@@ -153,10 +159,11 @@ kingest_status ki_output_publish(ki_output *output, size_t id, size_t parts, con
                                  kingest_error *err) {
     char *staged = ki_output_staged_folder(output, id);
     char *place = ki_format("%s/%s", output->folder, table);
-    kingest_status status = staged && place ? ki_output_check(output, table, err) : ki_out_of_memory(err);
+    kingest_status status =
+        staged && place ? ki_output_check(output, table, err) : ki_out_of_memory(err);
     for (size_t i = 0; i < parts && status == KINGEST_OK; i++)
-        status = claim_and_move(output, ki_part_path(staged, i, false), ki_part_path(staged, i, true),
-                                ki_part_path(table, i, true), err);
+        status = claim_and_move(output, ki_part_path(staged, i, false),
+                                ki_part_path(staged, i, true), ki_part_path(table, i, true), err);
     if (status == KINGEST_OK)
         status = publish_rejected(output, id, table, err);
     if (status == KINGEST_OK)

@@ -38,7 +38,8 @@ kingest_status ki_parts_start(ki_parts *parts, const char *piece_path, kingest_e
     }
     KI_TRY(ki_open_taking(path, O_WRONLY | O_CREAT, &parts->fd, err));
     if (!piece_path)
-        KI_TRY(ki_write_all(parts->fd, KI_PARQUET_MAGIC, KI_PARQUET_MAGIC_SIZE, parts->folder, err));
+        KI_TRY(
+            ki_write_all(parts->fd, KI_PARQUET_MAGIC, KI_PARQUET_MAGIC_SIZE, parts->folder, err));
     off_t end = lseek(parts->fd, 0, SEEK_END);
     parts->size = (uint64_t)end;
     return end < 0 ? ki_fail_disk(err, "seek in", parts->folder) : KINGEST_OK;

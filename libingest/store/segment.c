@@ -26,7 +26,8 @@ static kingest_status write_spans(int fd, struct iovec *spans, size_t count, con
     /* What a short write leaves goes the plain way, which also finds the cause. */
     for (size_t i = 0, done = (size_t)KI_MAX(written, 0); i < count; i++) {
         size_t skipped = KI_MIN(done, spans[i].iov_len);
-        KI_TRY(ki_write_all(fd, (char *)spans[i].iov_base + skipped, spans[i].iov_len - skipped, path, err));
+        KI_TRY(ki_write_all(fd, (char *)spans[i].iov_base + skipped, spans[i].iov_len - skipped,
+                            path, err));
         done -= skipped;
     }
     return KINGEST_OK;
@@ -89,19 +90,23 @@ kingest_status ki_segment_add_group(ki_segment_writer *writer, ki_encoded_chunk 
         !ki_part_has_room(last->groups + 1, segment->columns))
         KI_TRY(start_piece(writer, err));
     ki_piece *piece = &segment->pieces[segment->piece_count - 1];
-    KI_TRY(ki_write_chunks(writer->data, chunks, segment->columns, &piece->size, segment->prefix, err));
+    KI_TRY(ki_write_chunks(writer->data, chunks, segment->columns, &piece->size, segment->prefix,
+                           err));
     piece->groups++;
     writer->scratch.size = 0;
     for (size_t i = 0; i < segment->columns; i++)
         ki_buffer_append(&writer->scratch, &chunks[i].chunk, sizeof(ki_chunk));
     KI_TRY(ki_buffer_check(&writer->scratch, err));
-    return ki_write_all(writer->index, writer->scratch.data, writer->scratch.size, segment->prefix, err);
+    return ki_write_all(writer->index, writer->scratch.data, writer->scratch.size, segment->prefix,
+                        err);
 }
 
-kingest_status ki_segment_add_rejected(ki_segment_writer *writer, ki_span lines, kingest_error *err) {
+kingest_status ki_segment_add_rejected(ki_segment_writer *writer, ki_span lines,
+                                       kingest_error *err) {
     ki_segment *segment = writer->segment;
     if (lines.size && writer->rejected < 0)
-        KI_TRY(ki_open_taking(ki_segment_rejected_path(segment), KI_CREATE, &writer->rejected, err));
+        KI_TRY(
+            ki_open_taking(ki_segment_rejected_path(segment), KI_CREATE, &writer->rejected, err));
     segment->rejected_size += lines.size;
     return ki_write_all(writer->rejected, lines.data, lines.size, segment->prefix, err);
 }

@@ -41,7 +41,8 @@ kingest_status ki_segment_open(ki_segment_writer *writer, ki_segment *segment, c
                                size_t id, size_t columns, uint64_t part_size, kingest_error *err);
 kingest_status ki_segment_add_group(ki_segment_writer *writer, ki_encoded_chunk *chunks,
                                     kingest_error *err);
-kingest_status ki_segment_add_rejected(ki_segment_writer *writer, ki_span lines, kingest_error *err);
+kingest_status ki_segment_add_rejected(ki_segment_writer *writer, ki_span lines,
+                                       kingest_error *err);
 kingest_status ki_segment_close(ki_segment_writer *writer, kingest_error *err);
 
 /* Paths to free; NULL when memory runs out. */
