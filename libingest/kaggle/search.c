@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "base/utf8.h"
 #include "kaggle/api.h"
 #include "kingest/kaggle.h"
 
@@ -68,11 +69,8 @@ static kingest_status build_request(const catalogue *kind, const kingest_query *
     return status;
 }
 
-/* Cuts no UTF-8 character. */
 static void copy_text(char *field, size_t capacity, const char *text) {
-    size_t length = strnlen(text, capacity - 1);
-    while (length && (text[length] & 0xC0) == 0x80)
-        length--;
+    size_t length = ki_utf8_cut(text, ki_utf8_valid_length(text, strlen(text)), capacity - 1);
     snprintf(field, capacity, "%.*s", (int)length, text);
 }
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/text.h"
+#include "source/names.h"
 
 bool ki_url_is_secure(const char *url) {
     return strncasecmp(url, "https://", strlen("https://")) == 0;
@@ -50,7 +50,10 @@ char *ki_url_label(const char *url) {
 char *ki_url_file_name(const char *url) {
     char *path = url_part(url, CURLUPART_PATH, CURLU_URLDECODE);
     const char *last = path ? ki_base_name(path) : "";
-    char *name = strdup(last[strspn(last, ".")] ? last : "download");
+    ki_buffer name = {0};
+    kingest_error err;
+    last = last[strspn(last, ".")] ? last : "download";
+    name.failed = ki_append_name(&name, ki_span_of(last), &err) != KINGEST_OK;
     free(path);
-    return name;
+    return ki_buffer_take(&name);
 }
