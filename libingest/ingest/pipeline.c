@@ -322,7 +322,7 @@ kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_p
         .storing = crew->staging != NULL,
         .err = err,
     };
-    ki_replay_seek(&crew->replay, shard->layout.data_offset);
+    KI_TRY(ki_replay_seek(&crew->replay, shard->layout.data_offset, err));
     size_t stored_columns = p.columns + (settings->options.source_column != NULL);
     ki_encoded_chunk *chunks = malloc(p.ring * stored_columns * sizeof *chunks);
     if (!chunks)

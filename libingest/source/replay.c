@@ -46,8 +46,11 @@ kingest_status ki_replay_peek(ki_replay *replay, size_t size, ki_span *out, king
     return KINGEST_OK;
 }
 
-void ki_replay_seek(ki_replay *replay, size_t offset) {
-    replay->position = offset;
+kingest_status ki_replay_seek(ki_replay *replay, size_t offset, kingest_error *err) {
+    ki_span before;
+    KI_TRY(ki_replay_peek(replay, offset, &before, err));
+    replay->position = before.size;
+    return KINGEST_OK;
 }
 
 void ki_replay_free(ki_replay *replay) {

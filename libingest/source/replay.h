@@ -23,6 +23,6 @@ kingest_status ki_replay_start(ki_replay *replay, ki_source *inner, size_t longe
                                kingest_error *err);
 /* The first `size` bytes, or all there are. Not after an overrun. */
 kingest_status ki_replay_peek(ki_replay *replay, size_t size, ki_span *out, kingest_error *err);
-/* Goes back to `offset`, which was peeked at. Not after an overrun. */
-void ki_replay_seek(ki_replay *replay, size_t offset);
+/* Goes to `offset`, within the longest peek. Not after an overrun. */
+kingest_status ki_replay_seek(ki_replay *replay, size_t offset, kingest_error *err);
 void ki_replay_free(ki_replay *replay);
