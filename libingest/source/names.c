@@ -3,34 +3,27 @@
 #include <iconv.h>
 #include <stdlib.h>
 
-static bool is_ascii(ki_span text) {
-    unsigned bits = 0;
-    for (size_t i = 0; i < text.size; i++)
-        bits |= (unsigned char)text.data[i];
-    return bits < 0x80;
-}
+#include "base/utf8.h"
 
-/* Converts into the spare room of `out`, and gives the length there, or 0 if it cannot. */
-static size_t convert(const char *from, const char *to, ki_span name, ki_buffer *out) {
-    size_t capacity = 4 * name.size, room = capacity;
-    char *input = (char *)name.data, *output = ki_buffer_reserve(out, capacity);
-    iconv_t converter;
-    if (!output || (intptr_t)(converter = iconv_open(to, from)) == -1)
-        return 0;
-    size_t result = iconv(converter, &input, &name.size, &output, &room);
+static kingest_status append_cp437(ki_buffer *out, ki_span name, kingest_error *err) {
+    size_t room = 3 * name.size;
+    char *from = (char *)name.data, *to = ki_buffer_reserve(out, room);
+    if (!to)
+        return ki_out_of_memory(err);
+    iconv_t converter = iconv_open("UTF-8", "CP437");
+    if ((intptr_t)converter == -1)
+        return ki_fail(err, KINGEST_EINTERNAL, "iconv cannot convert a file name from CP437");
+    (void)iconv(converter, &from, &name.size, &to, &room); /* every byte is a character there */
     (void)iconv_close(converter);
-    return result == (size_t)-1 ? 0 : capacity - room;
+    out->size = (size_t)(to - out->data);
+    return KINGEST_OK;
 }
 
 kingest_status ki_append_name(ki_buffer *out, ki_span name, kingest_error *err) {
-    if (is_ascii(name) || convert("UTF-8", "UTF-32LE", name, out)) {
-        ki_buffer_append(out, name.data, name.size);
-        return ki_buffer_check(out, err);
-    }
-    size_t size = convert("CP437", "UTF-8", name, out);
-    out->size += size;
-    return size ? KINGEST_OK
-                : ki_fail(err, KINGEST_EINTERNAL, "iconv cannot convert a file name from CP437");
+    if (ki_utf8_valid_length(name.data, name.size) < name.size)
+        return append_cp437(out, name, err);
+    ki_buffer_append(out, name.data, name.size);
+    return ki_buffer_check(out, err);
 }
 
 bool ki_is_litter(const char *path) {
