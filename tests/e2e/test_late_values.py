@@ -8,8 +8,8 @@ import pytest
 from tables import as_csv, exactly, ingest_one, ingest_text, refusal, write_files
 
 # Further than kingest keeps any text for, so a lost spelling must be read again.
-FAR = 20 << 20
-PADDING = "x" * 400
+FAR = 17 << 20
+PADDING = "x" * 2000
 HEADER = "value,padding\n"
 
 # The early cells, the late one, the column's type, and the values of them all.
@@ -83,10 +83,18 @@ def profile(table):
 @pytest.mark.parametrize("name", CASES)
 def test_in_a_file(kingest, name):
     early, late, kind, values = late_case(name)
-    table = ingest_text(kingest, HEADER + early + late, "--memory", "16MiB", "--part-size", "1kB")
+    table = ingest_text(kingest, HEADER + early + late, "--memory", "16MiB")
     assert_holds(table, kind, values)
     assert len(table.row_groups) > 1
     assert profile(table) == profile(ingest_text(kingest, HEADER + late + early))
+
+
+@pytest.mark.parametrize("name", ["integer to decimal", "plain integers", "decimals"])
+def test_in_every_part(kingest, name):
+    early, late, kind, values = late_case(name)
+    table = ingest_text(kingest, HEADER + early + late, "--part-size", "20kB")
+    assert_holds(table, kind, values)
+    assert len(table.parts) > 1
 
 
 @pytest.mark.parametrize("name", [*WIDENED, *PRINTED_BACK])

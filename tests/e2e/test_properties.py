@@ -117,7 +117,7 @@ def test_settings_do_not_matter(kingest, seed):
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_a_table_longer_than_the_sniffed_start(kingest, kernel):
-    content, rows = random_table(7, count=20_000)
+    content, rows = random_table(7, count=35_000)
     assert len(content) > 2 << 20
     assert exactly(ingest_text(kingest, content, env={"KINGEST_KERNEL": kernel}).rows) == rows
 
