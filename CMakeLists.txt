@@ -19,6 +19,8 @@ include(GNUInstallDirs)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     -Wformat-security)
+# Exact decimals need every operation rounded as it is written.
+add_compile_options(-ffp-contract=off)
 if(KINGEST_WERROR)
   add_compile_options(-Werror)
 endif()

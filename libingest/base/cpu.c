@@ -2,8 +2,8 @@
 
 static ki_kernel best_kernel(void) {
 #if defined(__x86_64__)
-    bool able = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                __builtin_cpu_supports("pclmul");
+    bool able = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("pclmul");
     return able ? KI_KERNEL_AVX2 : KI_KERNEL_SCALAR;
 #elif defined(__aarch64__)
     return KI_KERNEL_NEON;

@@ -2,7 +2,7 @@
 
 #include "base/cpu.h"
 
-enum { FIRST_TABLE_BITS = 10, FIRST_FORECAST = 1024 };
+enum { FIRST_TABLE_BITS = 10, FIRST_FORECAST = 1024, STEP = 256 };
 
 #define MULTIPLIER 0x9E3779B97F4A7C15U
 
@@ -72,13 +72,15 @@ static void *zeroed(ki_buffer *buffer, size_t size) {
     return memory ? memset(memory, 0, size) : NULL;
 }
 
-/* Keeps the table at most half full, even if the next `more` values are all new. */
+/* Keeps the table at most a quarter full, where few probes miss, even if the next `more` values are
+ * all new. */
 static bool make_room(builder *b, size_t more) {
     ki_dictionary *d = b->dictionary;
     size_t old_size = b->table_bits ? (size_t)1 << b->table_bits : 0;
-    if (2 * (d->count + more) <= old_size)
+    if (4 * (d->count + more) <= old_size)
         return true;
-    b->table_bits = KI_MAX(FIRST_TABLE_BITS, ki_bit_width(4 * (d->count + more)));
+    b->table_bits =
+        KI_MAX(FIRST_TABLE_BITS, ki_bit_width(4 * (d->count + more)) + (old_size < KI_MIB / 16));
     size_t mask = ((size_t)1 << b->table_bits) - 1, kept = 0;
     slot *old = (slot *)ki_buffer_reserve(&d->scratch, (d->count + 1) * sizeof *old);
     if (!old)
@@ -97,40 +99,42 @@ static bool make_room(builder *b, size_t more) {
     return table != NULL;
 }
 
-/* Indexes values `from` to `to` of a vector; `values` holds them unless they are text. */
+/* Indexes `count` values of a vector from `from` on; `values` holds them unless they are text. */
 KI_INLINE void index_by_hash(builder *b, const ki_vector *vector, const ki_value *values,
-                             size_t from, size_t to, uint32_t *indices) {
+                             size_t from, size_t count, uint32_t *indices) {
     ki_dictionary *d = b->dictionary;
     slot *table = (slot *)d->table.data;
     ki_span *texts = (ki_span *)d->entries.data;
     ki_value *numbers = (ki_value *)d->entries.data;
-    size_t mask = ((size_t)1 << b->table_bits) - 1, count = d->count;
-    for (size_t i = from; i < to; i++) {
-        ki_span text = values ? (ki_span){0} : ki_vector_text(vector, i);
-        /* Comparing with the value before pays only where hashing is dear. */
-        if (text.size > 16 && i > 0 && same_text(text, ki_vector_text(vector, i - 1))) {
-            indices[i] = indices[i - 1];
-            continue;
-        }
-        uint32_t hash = values ? (uint32_t)(mix(values[i - from].bits, 0) >> 16) : hash_text(text);
-        for (size_t at = hash & mask;; at = (at + 1) & mask) {
+    size_t mask = ((size_t)1 << b->table_bits) - 1, entries = d->count;
+    /* Hashing first lets the slots come from memory side by side. */
+    uint32_t hashes[STEP];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = values ? (uint32_t)(mix(values[i].bits, 0) >> 16)
+                           : hash_text(ki_vector_text(vector, from + i));
+        __builtin_prefetch(&table[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        ki_span text = values ? (ki_span){0} : ki_vector_text(vector, from + i);
+        for (size_t at = hashes[i] & mask;; at = (at + 1) & mask) {
             slot found = table[at];
-            if (!found.number) {
-                if (values)
-                    numbers[count] = values[i - from];
-                else
-                    texts[count] = text;
-                indices[i] = (uint32_t)count++;
-                table[at] = (slot){hash, (uint32_t)count};
-                break;
-            }
             indices[i] = found.number - 1;
-            if (values ? numbers[found.number - 1].bits == values[i - from].bits
-                       : found.hash == hash && same_text(texts[found.number - 1], text))
+            if (KI_LIKELY(found.hash == hashes[i] && found.number &&
+                          (values ? numbers[indices[i]].bits == values[i].bits
+                                  : same_text(texts[indices[i]], text))))
                 break;
+            if (found.number)
+                continue;
+            if (values)
+                numbers[entries] = values[i];
+            else
+                texts[entries] = text;
+            indices[i] = (uint32_t)entries++;
+            table[at] = (slot){hashes[i], (uint32_t)entries};
+            break;
         }
     }
-    d->count = count;
+    d->count = entries;
 }
 
 /* Whether the repeats so far are too few for the whole to stay within the limit. Among K equally
@@ -149,7 +153,6 @@ static bool hopeless(builder *b, size_t done) {
 }
 
 static bool build_by_hash(builder *b, uint32_t *indices) {
-    enum { STEP = 512 };
     size_t done = 0;
     for (size_t v = 0; v < b->column->vector_count; v++) {
         const ki_vector *vector = &b->column->vectors[v];
@@ -158,14 +161,14 @@ static bool build_by_hash(builder *b, uint32_t *indices) {
             if (!make_room(b, to - from))
                 return false;
             if (ki_type_is_text(b->column->type)) {
-                index_by_hash(b, vector, NULL, from, to, indices + done);
+                index_by_hash(b, vector, NULL, from, to - from, indices + done + from);
             } else {
                 ki_value values[STEP];
                 ki_vector part = *vector;
                 part.values = (const char *)vector->values + from * vector->width;
                 part.count = (uint32_t)(to - from);
                 ki_vector_get_values(&part, values);
-                index_by_hash(b, vector, values, from, to, indices + done);
+                index_by_hash(b, vector, values, from, to - from, indices + done + from);
             }
             if (hopeless(b, done + to))
                 return false;

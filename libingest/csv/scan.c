@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "csv/masks.h"
+#include "base/simd.h"
 
 typedef uint32_t eight_marks __attribute__((vector_size(32)));
 
@@ -17,7 +17,7 @@ static void fill_marks_of_byte(void) {
 }
 
 /* Writes past the last mark rather than branch on how many there are. */
-KI_SIMD KI_INLINE void write_marks(uint32_t *to, uint64_t bits, uint32_t base, bool dense) {
+KI_SIMD_INLINE void write_marks(uint32_t *to, uint64_t bits, uint32_t base, bool dense) {
     if (dense) {
         for (unsigned i = 0; i < 64; i += 8) {
             uint8_t byte = (uint8_t)(bits >> i);
@@ -43,8 +43,8 @@ typedef struct {
 } quoting;
 
 /* Takes what is within quotes out of *ends, and returns the bytes that RFC 4180 does not allow. */
-KI_SIMD KI_INLINE uint64_t follow_quotes(quoting *q, const char *text, uint64_t quotes,
-                                         uint64_t newlines, uint64_t *ends) {
+KI_SIMD_INLINE uint64_t follow_quotes(quoting *q, const char *text, uint64_t quotes,
+                                      uint64_t newlines, uint64_t *ends) {
     uint64_t inside = ki_prefix_xor(quotes) ^ q->inside;
     uint64_t opens = quotes & inside, closes = quotes & ~inside;
     *ends &= ~inside;

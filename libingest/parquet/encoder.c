@@ -1,5 +1,7 @@
 #include "parquet/encoder.h"
 
+#include <stdlib.h>
+
 #include "parquet/delta.h"
 #include "parquet/rle.h"
 
@@ -60,6 +62,10 @@ static void set_text_bounds(job *j) {
     }
 }
 
+static ki_body_kind kind_of_text(size_t size, size_t count, size_t first_size) {
+    return size == count * first_size && first_size <= 128 ? KI_BODY_CODES : KI_BODY_TEXT;
+}
+
 static kingest_status add_dictionary_page(job *j, const void *entries, size_t count,
                                           kingest_error *err) {
     bool text = ki_type_is_text(j->column->type);
@@ -75,7 +81,8 @@ static kingest_status add_dictionary_page(job *j, const void *entries, size_t co
                      texts[i].size);
     if (!text)
         to = ki_plain_encode(j->column->type, entries, count, to);
-    ki_body_kind kind = text ? KI_BODY_TEXT : KI_BODY_NUMBERS;
+    ki_body_kind kind =
+        text ? kind_of_text(size, count, sizeof(ki_value) + texts->size) : KI_BODY_NUMBERS;
     return add_page(j, to, (ki_page_body){.kind = kind, .dictionary = true, .values = count}, err);
 }
 
@@ -144,6 +151,29 @@ static uint8_t *put_values(job *j, const ki_column *page, ki_value *values, uint
     return writer.to + (writer.bits > 0);
 }
 
+/* Whether an index tells nothing about the next. Runs repeat an index, and cycles count up, more
+ * often between neighbours than between distant rows. */
+KI_VECTORIZED static bool look_random(const uint32_t *indices, size_t count) {
+    const uint32_t *near = indices + count / 2, *far = indices;
+    int pairs = (int)KI_MIN(1024, count / 2), repeats = 0, steps = 0;
+    for (int i = 0; i < pairs; i++) {
+        repeats += (near[i] == near[i - 1]) - (near[i] == far[i]);
+        steps += (near[i] == near[i - 1] + 1) - (near[i] == far[i] + 1);
+    }
+    return abs(repeats) + abs(steps) < pairs / 10;
+}
+
+static ki_body_kind kind_of_page(const job *j, const ki_column *page, size_t text_size) {
+    ki_encoding encoding = j->out->chunk.encoding;
+    const uint32_t *indices = (const uint32_t *)j->encoder->dictionary.indices.data;
+    if (encoding == KI_RLE_DICTIONARY && look_random(indices + j->values_done, page->count))
+        return KI_BODY_RANDOM;
+    if (encoding == KI_DELTA_LENGTH)
+        return kind_of_text(text_size, page->count,
+                            page->vectors->count ? ki_vector_text(page->vectors, 0).size : 0);
+    return encoding == KI_PLAIN && ki_type_is_float(page->type) ? KI_BODY_NUMBERS : KI_BODY_PACKED;
+}
+
 static kingest_status add_data_page(job *j, const ki_column *page, size_t text_size,
                                     kingest_error *err) {
     ki_encoder *encoder = j->encoder;
@@ -153,11 +183,8 @@ static kingest_status add_data_page(job *j, const ki_column *page, size_t text_s
     if (!to || !valid || !values)
         return ki_out_of_memory(err);
     to = put_values(j, page, values, put_levels(page, valid, to));
+    ki_body_kind kind = kind_of_page(j, page, text_size);
     j->values_done += page->count;
-    ki_encoding encoding = j->out->chunk.encoding;
-    ki_body_kind kind = encoding == KI_DELTA_LENGTH                            ? KI_BODY_TEXT
-                        : encoding == KI_PLAIN && ki_type_is_float(page->type) ? KI_BODY_NUMBERS
-                                                                               : KI_BODY_PACKED;
     return add_page(j, to, (ki_page_body){.kind = kind, .values = page->rows}, err);
 }
 

@@ -1,33 +1,34 @@
 #include "parquet/page.h"
 
-#include <stdlib.h>
-
 #include "base/crc.h"
 #include "parquet/thrift.h"
 
 enum { LONGEST_HEADER = 48 };
 
-static int P(const char *n, int d) {
-    const char *v = getenv(n);
-    return v ? atoi(v) : d;
-}
+/* zstd's own name for it is literalCompressionMode. Were it ever to go, pages would only grow. */
+#define CODE_LITERALS ZSTD_c_experimentalParam5
 
+/* Level 1, adjusted by measurement. 0 is zstd's choice. */
+static const struct {
+    int min_match;
+    int hash_log;
+    int step; /* how far the search for matches jumps */
+} tunings[] = {
+    [KI_BODY_PACKED] = {7, 0, 0},   [KI_BODY_RANDOM] = {7, 6, 4096},
+    [KI_BODY_NUMBERS] = {5, 15, 0}, /* short decimals share the low five bytes of a double */
+    [KI_BODY_TEXT] = {0, 0, 0},     [KI_BODY_CODES] = {7, 9, 0},
+};
+
+/* A setting that this zstd refuses costs size or time, and nothing else. */
 static void tune(const ki_page_writer *writer, ki_body_kind kind) {
-    static int t[3][5], ready;
-    if (!ready) {
-        int u[3][5] = {{P("PL", 1), P("PM", 7), P("PH", 0), P("PT", 0), P("PW", 0)},
-                       {P("NL", 1), P("NM", 5), P("NH", 0), P("NT", 0), P("NW", 0)},
-                       {P("TL", 1), P("TM", 0), P("TH", 0), P("TT", 0), P("TW", 0)}};
-        memcpy(t, u, sizeof t);
-        ready = 1;
-    }
-    ZSTD_CCtx *z = writer->zstd;
-    ZSTD_CCtx_setParameter(z, ZSTD_c_compressionLevel, t[kind][0]);
-    ZSTD_CCtx_setParameter(z, ZSTD_c_minMatch, t[kind][1]);
-    ZSTD_CCtx_setParameter(z, ZSTD_c_hashLog, t[kind][2]);
-    ZSTD_CCtx_setParameter(z, ZSTD_c_targetLength, t[kind][3]);
-    ZSTD_CCtx_setParameter(z, ZSTD_c_windowLog, t[kind][4]);
-    ZSTD_CCtx_setParameter(z, ZSTD_c_experimentalParam5, 1);
+    ZSTD_CCtx *zstd = writer->zstd;
+    (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, KI_MAX(1, writer->level));
+    if (writer->level)
+        return;
+    (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_minMatch, tunings[kind].min_match);
+    (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, tunings[kind].hash_log);
+    (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_targetLength, tunings[kind].step);
+    (void)ZSTD_CCtx_setParameter(zstd, CODE_LITERALS, 1);
 }
 
 static void write_header(const ki_page_body *body, ki_encoding encoding, ki_span stored,

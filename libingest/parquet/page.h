@@ -8,9 +8,11 @@
 
 /* What a body is like, which decides how zstd should go about it. */
 typedef enum {
-    KI_BODY_PACKED, /* indices and deltas */
+    KI_BODY_PACKED, /* indices, deltas and bits */
+    KI_BODY_RANDOM, /* indices without a pattern, where matches cost more than they save */
     KI_BODY_NUMBERS,
     KI_BODY_TEXT,
+    KI_BODY_CODES, /* text of one length, such as hashes, that shares little with distant rows */
 } ki_body_kind;
 
 /* A page as it is stored, in an arena. */

@@ -1,6 +1,7 @@
 #include "schema/convert.h"
 
 #include "base/utf8.h"
+#include "column/lanes.h"
 #include "column/number.h"
 #include "column/quick.h"
 #include "schema/judge.h"
@@ -15,6 +16,8 @@ typedef struct {
     ki_value *values;
     uint8_t *valid;
     size_t count;
+    bool simd;
+    bool long_reals;
 } attempt;
 
 typedef enum { STORED, NO_VALUE, OVERTURNED } outcome;
@@ -104,12 +107,39 @@ KI_INLINE bool read_quickly(quick_kind kind, const char *text, size_t size, char
     return false;
 }
 
+/* Reads as many cells as the SIMD kernel can, from one that is not empty. */
+KI_INLINE size_t read_lanes(attempt *a, quick_kind kind, size_t row, char mark, ki_value *out) {
+    if (kind == QUICK_SHORT_INTEGER || kind == QUICK_INTEGER)
+        return ki_lanes_read(KI_LANES_INTEGER, a->cells, row, mark, out);
+    size_t count = ki_lanes_read(a->long_reals ? KI_LANES_LONG_REAL : KI_LANES_SHORT_REAL, a->cells,
+                                 row, mark, out);
+    for (size_t i = 0; kind == QUICK_REAL32 && i < count; i++) {
+        if (ki_is_between_floats(out[i]))
+            return i;
+        out[i].real = (float)out[i].real;
+    }
+    return count;
+}
+
 KI_INLINE bool read_cells(attempt *a, quick_kind kind) {
+    enum { SHORTEST_GOOD_RUN = 2, PAUSE = 8 };
     const char *text = a->cells->text, mark = a->reading.decimal_comma ? ',' : '.';
     const ki_cell *cells = a->cells->cells;
-    const bool utc = a->reading.utc;
+    const bool utc = a->reading.utc,
+               has_lanes = kind >= QUICK_SHORT_INTEGER && kind <= QUICK_REAL32;
     ki_value *next = a->values;
+    size_t lanes_from = a->simd ? 0 : SIZE_MAX;
     for (size_t row = 0, rows = a->cells->count; row < rows; row++) {
+        if (has_lanes && row >= lanes_from && cells[row].size) {
+            size_t count = read_lanes(a, kind, row, mark, next);
+            next += count;
+            row += count;
+            if (row == rows)
+                break;
+            a->long_reals |= cells[row].size > 9;
+            if (count < SHORTEST_GOOD_RUN) /* such cells are cheaper one by one */
+                lanes_from = row + PAUSE;
+        }
         ki_span cell = {text + cells[row].start, cells[row].size};
         ki_value value;
         if (KI_LIKELY(cell.size && read_quickly(kind, cell.data, cell.size, mark, utc, &value))) {
@@ -272,7 +302,8 @@ kingest_status ki_convert(ki_converter *converter, ki_conversion *job, ki_cells 
     const ki_rules *rules = job->rules;
     if (rules->trim || rules->nulls.count)
         apply_flags(rules, cells);
-    attempt a = {.job = job, .cells = cells, .evidence.facts = job->evidence.facts};
+    attempt a = {
+        .job = job, .cells = cells, .simd = converter->simd, .evidence.facts = job->evidence.facts};
     bool text, done;
     do {
         if (!ki_converter_prepare(converter, cells->count))

@@ -6,6 +6,7 @@
 
 /* One for each thread. Zero is ready, once ki_decimal_prepare() has run. */
 typedef struct {
+    bool simd; /* the kernel is not the scalar one */
     ki_buffer values;
     ki_buffer valid;
     ki_buffer cells;

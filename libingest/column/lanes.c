@@ -1,0 +1,144 @@
+#include "column/lanes.h"
+
+#include "base/simd.h"
+#include "column/quick.h"
+
+/* One cell in each lane. Comparisons give lanes of all ones, which count as -1. */
+typedef struct {
+    const char *text;
+    const ki_cell *cells;
+    ki_words negative;
+    ki_words bits; /* 8 for each byte after the sign */
+    ki_words head; /* the first 8 of those, as ki_digit_values() gives them */
+    ki_words wrong;
+} group;
+
+#define IS(comparison) ((ki_words)(comparison))
+#define OVER(words, limit) IS((ki_signed_words)(words) > (limit))
+
+KI_SIMD_INLINE ki_words load_at(const group *g, size_t offset) {
+    ki_words words;
+    for (int i = 0; i < KI_LANES; i++)
+        words[i] = ki_load64(g->text + g->cells[i].start + offset);
+    return words ^ KI_BYTES('0');
+}
+
+KI_SIMD_INLINE ki_words choose(ki_words mask, ki_words yes, ki_words no) {
+    return (ki_words)((ki_word_bytes)no ^ ((ki_word_bytes)(no ^ yes) & (ki_word_bytes)mask));
+}
+
+KI_SIMD_INLINE group open_group(const char *text, const ki_cell *cells) {
+    group g = {.text = text, .cells = cells};
+    ki_words pairs, first = load_at(&g, 0);
+    memcpy(&pairs, cells, sizeof pairs);
+    g.negative = IS((first & 0xFF) == ('-' ^ '0'));
+    g.bits = ((pairs >> 32) + g.negative) << 3;
+    g.head = ki_shift_right(first, g.negative & 8);
+    return g;
+}
+
+KI_SIMD_INLINE ki_words join(group *g, ki_words digits) {
+    g->wrong |= ((digits + KI_BYTES(0x76)) | digits) & KI_BYTES(0x80);
+    return ki_join_lanes(digits);
+}
+
+/* For numbers below 2^52. */
+KI_SIMD_INLINE ki_reals to_reals(ki_words numbers) {
+    return (ki_reals)(numbers | 0x4330000000000000U) - 0x1p52;
+}
+
+KI_SIMD_INLINE ki_words read_integers(group *g) {
+    ki_words length = g->bits - (g->negative << 3); /* with the sign */
+    g->wrong =
+        OVER(length, 64) | OVER(8 - g->bits, 0) | (IS((g->head & 0xFF) == 0) & OVER(length, 8));
+    ki_words numbers = join(g, ki_shift_left(g->head, 64 - g->bits));
+    return (numbers ^ g->negative) - g->negative;
+}
+
+/* The digits in the first `bits` of the head, and the power of ten that the mark divides them by.
+ * Without a mark, they must be the whole cell. */
+KI_SIMD_INLINE ki_reals take_head(group *g, ki_words bits, char mark, ki_reals *power) {
+    ki_words digits = ki_shift_left(g->head, 64 - bits);
+    ki_words marks = IS((ki_word_bytes)digits == (uint8_t)(mark ^ '0')), place = marks & -marks;
+    ki_words unmarked = IS(place == 0), before = (place - 1) & ~unmarked;
+    ki_words leading_zero = IS((g->head & 0xFF) == 0) & OVER(bits, 8) &
+                            IS((g->head & 0xFFFF) != (uint64_t)(mark ^ '0') << 8);
+    ki_words no_digit = OVER(16 + (unmarked << 3) - bits, 0);
+    g->wrong |= leading_zero | no_digit | (unmarked & (bits ^ g->bits));
+    /* A 1 in the mark's place spells that power. */
+    *power = to_reals(ki_join_lanes(place) - unmarked);
+    return to_reals(join(g, (digits & ~((place << 8) - place) & ~before) | (digits & before) << 8));
+}
+
+KI_SIMD_INLINE ki_words read_short_reals(group *g, char mark) {
+    g->head = choose(g->negative, load_at(g, 1), g->head);
+    g->wrong = OVER(g->bits, 64);
+    ki_reals power, digits = take_head(g, g->bits, mark, &power);
+    return (ki_words)(digits / power) | g->negative << 63;
+}
+
+/* The double nearest to (high + low) / power, where all three are exact doubles and high is the
+ * larger part or 0. The first quotient's remainder is exact, and corrects it; if a slightly
+ * different correction would round another way, the lane is left to the exact method. */
+KI_SIMD_INLINE ki_reals divide_exactly(group *g, ki_reals high, ki_reals low, ki_reals power) {
+    ki_reals sum = high + low, lost = low - (sum - high), quotient = sum / power;
+    ki_reals correction = (ki_less_product(sum, quotient, power) + lost) / power;
+    ki_reals result = quotient + correction * (1 + 0x1p-40);
+    g->wrong |= IS(result != quotient + correction * (1 - 0x1p-40));
+    return result;
+}
+
+/* The digits of a word at which `bits` of the cell are left, and ten to the power of their count.
+ */
+KI_SIMD_INLINE ki_reals take_digits(group *g, ki_words digits, ki_words bits, ki_reals *scale) {
+    ki_words unused = (64 - bits) & OVER(64 - bits, 0);
+    ki_words nines = ki_shift_left((ki_words){0} + KI_BYTES(9), unused);
+    *scale = to_reals(ki_join_lanes(nines) + 1);
+    return to_reals(join(g, ki_shift_left(digits, unused)));
+}
+
+KI_SIMD_INLINE ki_words read_long_reals(group *g, char mark) {
+    /* The first 8 bytes hold the sign, the mark and 6 or 7 digits; two more words hold the rest. */
+    ki_words rest = g->bits - (g->negative << 3) - 64, over = OVER(rest, 0);
+    g->wrong = OVER(rest, 128);
+    ki_reals power, second_scale, third_scale,
+        first = take_head(g, g->bits - (rest & over), mark, &power);
+    ki_reals second = take_digits(g, load_at(g, 8), rest, &second_scale);
+    ki_reals third = take_digits(g, load_at(g, 16), rest - 64, &third_scale);
+    power *= second_scale * third_scale;
+    /* 15 digits are exact. Their product with the last scale is not, but what it loses is. */
+    ki_reals leading = first * second_scale + second, high = leading * third_scale;
+    ki_reals low = third - ki_less_product(high, leading, third_scale);
+    g->wrong |= IS(power > 1e22);
+    return (ki_words)divide_exactly(g, high, low, power) | g->negative << 63;
+}
+
+KI_SIMD_INLINE size_t read_groups(ki_lanes_kind kind, const ki_cells *cells, size_t row, char mark,
+                                  ki_value *out) {
+    const char *text = cells->text;
+    const ki_cell *from = cells->cells + row;
+    size_t done = 0;
+    for (size_t count = cells->count - row; done + KI_LANES <= count; done += KI_LANES) {
+        group g = open_group(text, from + done);
+        ki_words values = kind == KI_LANES_INTEGER      ? read_integers(&g)
+                          : kind == KI_LANES_SHORT_REAL ? read_short_reals(&g, mark)
+                                                        : read_long_reals(&g, mark);
+        memcpy(out + done, &values, sizeof values);
+        if (ki_any(g.wrong)) {
+            size_t good = 0;
+            for (int i = KI_LANES; i--;)
+                good = g.wrong[i] ? 0 : good + 1;
+            return done + good;
+        }
+    }
+    return done;
+}
+
+KI_SIMD size_t ki_lanes_read(ki_lanes_kind kind, const ki_cells *cells, size_t row, char mark,
+                             ki_value *out) {
+    if (kind == KI_LANES_INTEGER)
+        return read_groups(KI_LANES_INTEGER, cells, row, mark, out);
+    if (kind == KI_LANES_SHORT_REAL)
+        return read_groups(KI_LANES_SHORT_REAL, cells, row, mark, out);
+    return read_groups(KI_LANES_LONG_REAL, cells, row, mark, out);
+}
