@@ -159,7 +159,9 @@ static bool configure(ki_http *http, const ki_request *request) {
     curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     /* HTTP/2 would let the server send tens of megabytes that a reader may never want. */
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 256L * 1024);
+    /* One turn of curl may fill this a hundred times, and all of that waits in `body`. Pausing
+     * would bound it more tightly, but some releases lose the end of a paused transfer. */
+    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 32L * 1024);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, http);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);

@@ -166,7 +166,7 @@ def test_without_ranges_the_archive_is_streamed(kingest, kaggle):
 def test_without_ranges_one_file_is_asked_for_alone(kingest, kaggle, size):
     images = {f"{number}.png": noise(50_000) for number in range(250)}
     kaggle.add_dataset("ada/big", images | {"data/train.csv": table(size)})
-    kaggle.storage.ranges = False
+    kaggle.storage.ranges, kaggle.storage.rate = False, 50 * MB
     train = ingest_one(kingest, "ada/big", "-f", "train.csv")
     assert (train.name, train.rows) == ("train", python_rows(table(size)))
     assert kaggle.storage.bytes_sent < 4 * MB
