@@ -11,8 +11,9 @@ static void print_tables(const kingest_report *report) {
         width = cli_widen(width, report->tables[i].name, WIDEST_NAME);
     for (const kingest_table *table = report->tables; table < report->tables + shown; table++) {
         cli_put_cell(stdout, table->name, width);
-        printf(" %13s rows %5zu columns %9s", cli_count(table->rows_written).text,
-               table->column_count, cli_bytes(table->bytes).text);
+        printf(" %13s row%-1s %5zu column%-1s %9s", cli_count(table->rows_written).text,
+               cli_plural(table->rows_written), table->column_count,
+               cli_plural(table->column_count), cli_bytes(table->bytes).text);
         if (table->rows_rejected)
             printf("  %s set aside", cli_count(table->rows_rejected).text);
         printf("\n");

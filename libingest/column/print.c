@@ -45,15 +45,16 @@ static char *print_time(int64_t micros, bool with_time, char *out) {
 }
 
 static char *print_real(double value, char *out) {
+    char text[KI_LONGEST_VALUE];
     for (int digits = 15; digits <= 17; digits++) {
-        (void)snprintf(out, KI_LONGEST_VALUE, "%.*g", digits, value);
-        if (strtod(out, NULL) == value)
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
             break;
     }
-    char *comma = strchr(out, ','); /* from the caller's locale */
+    char *comma = strchr(text, ','); /* from the caller's locale */
     if (comma)
         *comma = '.';
-    return out + strlen(out);
+    return stpcpy(out, text);
 }
 
 size_t ki_print_value(ki_type type, ki_value value, char *out) {

@@ -62,19 +62,21 @@ static kingest_status read_head(sniffer *s, ki_replay *replay, kingest_error *er
     return KINGEST_OK;
 }
 
+/* Some writers leave the space out before a quote. */
 static bool spaced_throughout(const ki_sample *sample, const ki_outline *outline) {
-    bool any = false;
+    size_t spaces = 0, quotes = 0;
     for (const ki_sample_record *r = sample->records + outline->top;
          r < sample->records + sample->count; r++) {
         const uint32_t *marks = (const uint32_t *)sample->marks.data + r->first_mark;
         for (size_t i = 1; i < r->filled; i++) {
-            bool space = sample->text.data[marks[i]] == ' ';
-            if (!space && marks[i + 1] - marks[i] > 1)
+            char first = sample->text.data[marks[i]];
+            if (first != ' ' && first != sample->dialect.quote && marks[i + 1] - marks[i] > 1)
                 return false;
-            any |= space;
+            spaces += first == ' ';
+            quotes += first == sample->dialect.quote && r == sample->records + outline->top;
         }
     }
-    return any;
+    return spaces && !quotes;
 }
 
 static kingest_status try_dialect(sniffer *s, ki_dialect dialect, kingest_error *err) {
@@ -145,26 +147,34 @@ static ki_top_row judge_top(sniffer *s) {
     return ki_outline_top_row(&s->sample, &s->outline, &s->rules);
 }
 
-static kingest_status find_header(sniffer *s, bool *has_header, kingest_error *err) {
+/* With no names below them, lines as wide as the table are its rows or its header, not titles. */
+static ki_top_row settle_top(sniffer *s) {
     ki_outline *outline = &s->outline;
     const ki_sample_record *records = s->sample.records;
-    ki_top_row top = judge_top(s);
-    if (top == KI_TOP_IS_DATA || s->hints->header) {
-        /* With no names below them, lines as wide as the table are its rows or its header. */
-        size_t below = outline->top;
-        bool data_below = !s->hints->header ||
-                          ki_outline_top_row(&s->sample, outline, &s->rules) == KI_TOP_IS_DATA;
-        while (data_below && outline->top && records[outline->top - 1].fields == outline->width)
-            outline->top--;
-        while (!s->hints->no_header && outline->top < below && !records[outline->top].filled)
-            outline->top++;
-        top = outline->top == below ? top : judge_top(s);
-    }
-    *has_header = top != KI_TOP_IS_DATA;
+    size_t below = outline->top;
+    if (!s->hints->no_header &&
+        ki_outline_top_row(&s->sample, outline, &s->rules) != KI_TOP_IS_DATA)
+        return judge_top(s);
+    while (outline->top && records[outline->top - 1].fields == outline->width)
+        outline->top--;
+    while (!s->hints->no_header && outline->top < below && !records[outline->top].filled)
+        outline->top++;
+    return judge_top(s);
+}
+
+static bool names_follow(sniffer *s) {
+    ki_outline lower = s->outline;
+    return ++lower.top < s->sample.count &&
+           s->sample.records[lower.top].filled > s->sample.records[s->outline.top].filled &&
+           ki_outline_top_row(&s->sample, &lower, &s->rules) == KI_TOP_IS_NAMES;
+}
+
+static kingest_status note_top(sniffer *s, ki_top_row top, kingest_error *err) {
+    const ki_sample_record *records = s->sample.records;
     size_t titles = 0;
-    for (size_t i = 0; i < outline->top; i++)
+    for (size_t i = 0; i < s->outline.top; i++)
         titles += records[i].filled > 0;
-    uint64_t line = line_at(s, records[outline->top].start);
+    uint64_t line = line_at(s, records[s->outline.top].start);
     if (titles)
         KI_TRY(ki_strings_add(s->notes, err,
                               "the table starts on line %" PRIu64 ", and what is above it was "
@@ -177,12 +187,16 @@ static kingest_status find_header(sniffer *s, bool *has_header, kingest_error *e
                               "line %" PRIu64 " looks like data, so there is no "
                               "header; --header takes it for names, and --names gives some",
                               line);
-    const char *why = top == KI_TOP_COUNTS ? "its numbers count from 0 or through years"
-                      : top == KI_TOP_UNKNOWN && s->sample.count > outline->top + 1
-                          ? "no typed column tells otherwise"
-                      : s->hints->names.count
-                          ? "does not fit the columns' types, and --names replaced it"
-                          : NULL;
+    if (top == KI_TOP_UNKNOWN && names_follow(s))
+        return ki_strings_add(s->notes, err,
+                              "the header seems to have two rows, and the first was "
+                              "taken; --skip-lines %" PRIu64 " takes the second",
+                              line);
+    const char *why = s->hints->names.count ? "--names replaced it" : NULL;
+    if (top == KI_TOP_COUNTS)
+        why = "its numbers count from 0 or through years";
+    else if (top == KI_TOP_UNKNOWN && s->sample.count > s->outline.top + 1)
+        why = "no typed column tells otherwise";
     return why ? ki_strings_add(s->notes, err,
                                 "line %" PRIu64 " was taken for the header (%s); "
                                 "--no-header keeps it as a row",
@@ -235,10 +249,11 @@ static kingest_status count_columns(sniffer *s, bool has_header, ki_layout *out,
 }
 
 static kingest_status lay_out(sniffer *s, ki_layout *out, kingest_error *err) {
-    bool has_header;
+    ki_top_row top_row = settle_top(s);
+    bool has_header = top_row != KI_TOP_IS_DATA;
     size_t columns;
     KI_TRY(note_dialect(s, err));
-    KI_TRY(find_header(s, &has_header, err));
+    KI_TRY(note_top(s, top_row, err));
     const ki_sample_record *top = &s->sample.records[s->outline.top];
     ki_span line = {s->sample.text.data + top->start, top->next - 1 - top->start};
     if (has_header && (top->broken || memchr(line.data, '\0', line.size))) {

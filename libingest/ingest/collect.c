@@ -1,5 +1,5 @@
 /* Walks the inputs, and decides what becomes of each member. */
-#include <fnmatch.h>
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +12,8 @@
 kingest_status ki_run_tolerate(ki_run *run, kingest_status status, kingest_error *err) {
     if (status != KINGEST_EDATA && status != KINGEST_EUSAGE)
         return status;
+    if (run->mode == KI_LIST) /* the list is right all the same */
+        return ki_strings_add(&run->report->notes, err, "%s", err->message);
     run->first_failure = run->first_failure ? run->first_failure : status;
     return ki_strings_add(&run->report->failures, err, "%s", err->message);
 }
@@ -42,18 +44,23 @@ static kingest_status keep_shard(ki_run *run, ki_shard *shard, kingest_error *er
     return KINGEST_OK;
 }
 
-/* Whether -f takes the member. *named says that it does so by name, and not as one of "train*". */
-static bool is_selected(ki_run *run, const char *path, bool *named) {
-    kingest_strings globs = run->settings.options.files;
-    bool selected = globs.count == 0;
+/* Whether -f takes the member by its name, and not as one of "train*". */
+static bool is_named(kingest_strings globs, const char *path) {
     for (size_t i = 0; i < globs.count; i++) {
-        if (!ki_member_matches(globs.items[i], path))
-            continue;
         const char *name = ki_base_name(globs.items[i]);
-        selected = run->file_globs_used[i] = true;
-        *named |= !ki_has_suffix(name, "*") && ki_member_matches(name, ki_base_name(path));
+        if (!ki_has_suffix(name, "*") && ki_member_matches(name, ki_base_name(path)) &&
+            ki_member_matches(globs.items[i], path))
+            return true;
     }
-    return selected;
+    return false;
+}
+
+/* The output folder may be the very folder that is read. */
+static bool is_own_output(const ki_run *run, const char *path) {
+    return run->reading_output &&
+           (strcmp(path, "report.json") == 0 || strcmp(path, "schema.json") == 0 ||
+            ki_output_wrote(&run->output, path) ||
+            (ki_starts_with(path, KI_FILES_FOLDER "/") && ki_member_kind_of(path) == KI_PARQUET));
 }
 
 static kingest_status list_member(ki_run *run, const ki_member *member, bool copied,
@@ -86,9 +93,13 @@ static kingest_status choose(void *user, const ki_member *member, ki_choice *cho
             *choice = unpack;
         return KINGEST_OK;
     }
+    if (is_own_output(run, path))
+        return KINGEST_OK;
     ki_member_kind kind = ki_member_kind_of(path);
-    bool named = member->named, skipped = ki_member_matches_any(options->skip, path);
-    bool selected = is_selected(run, path, &named) && !skipped;
+    bool selected, named = member->named || is_named(options->files, path);
+    bool skipped = ki_member_matches_any(options->skip, path);
+    KI_TRY(ki_wanted_offer(&run->wanted, path, &selected, err));
+    selected &= !skipped;
     if (!skipped && (ki_member_matches_any(options->extract, path) ||
                      (selected && kind == KI_PARQUET && !member->archive))) {
         *choice = run->mode == KI_INGEST ? KI_AS_STORED : KI_SKIP;
@@ -166,6 +177,9 @@ static kingest_status read_member(void *user, const ki_member *member, ki_choice
 
 static kingest_status walk(ki_run *run, size_t input, kingest_error *err) {
     ki_visitor visitor = {run, choose, read_member, run->output.staging};
+    const ki_local_file *file = run->inputs[input].files;
+    run->reading_output = run->mode == KI_INGEST && file &&
+                          ki_output_is(&run->output, (ki_span){file->path, file->hidden});
     run->input = input;
     return ki_walk(&run->inputs[input], &visitor, &run->watch, err);
 }
@@ -175,11 +189,8 @@ kingest_status ki_collect(ki_run *run, kingest_error *err) {
         run->first_members[i] = run->report->member_count;
         KI_TRY(walk(run, i, err));
     }
-    kingest_strings *notes = &run->report->notes, globs = run->settings.options.files;
-    for (size_t i = 0; i < globs.count; i++)
-        if (!run->file_globs_used[i])
-            return ki_fail(err, KINGEST_EUSAGE, "-f %s matches no member. Did you mean %s?",
-                           globs.items[i], "one that kingest ls SRC lists");
+    KI_TRY(ki_wanted_check(&run->wanted, err));
+    kingest_strings *notes = &run->report->notes;
     char others[64];
     (void)snprintf(others, sizeof others,
                    "skipped %" PRIu64 " member%s no table: ", run->other.count,

@@ -90,25 +90,37 @@ static kingest_status note_rows(const ki_table *table, bool stored, kingest_stri
 static kingest_status note_odd_cells(const ki_table *table, const ki_table_column *column,
                                      ki_type type, kingest_strings *notes, kingest_error *err) {
     const ki_evidence *evidence = &column->evidence;
-    ki_buffer flags = {0};
+    ki_buffer text = {0};
+    ki_buffer_printf(
+        &text, "column %s is text because of a few cells, the first '%s%s' on line %" PRIu64,
+        column->name, evidence->odd_text, evidence->odd_text_cut ? "..." : "", evidence->odd_line);
+    if (table->shard_count > 1)
+        ki_buffer_printf(&text, " of %s", column->odd_path);
+    ki_buffer_text(&text, "; ");
     if (!evidence->odd_text_cut) {
-        ki_append_scoped_flag(&flags, "--null", column->name, evidence->odd_text);
-        ki_buffer_text(&flags, " makes it null, and ");
+        ki_append_scoped_flag(&text, "--null", column->name, evidence->odd_text);
+        ki_buffer_text(&text, " makes it null, and ");
     }
-    ki_append_scoped_flag(&flags, "--type", column->name, ki_type_name(type));
-    bool several = table->shard_count > 1;
-    kingest_status status =
-        flags.failed
-            ? ki_out_of_memory(err)
-            : ki_strings_add(
-                  notes, err,
-                  "column %s is text because of a few cells, the first '%s%s' on line %" PRIu64
-                  "%s%s; %s converts them or sets their rows aside",
-                  column->name, evidence->odd_text, evidence->odd_text_cut ? "..." : "",
-                  evidence->odd_line, several ? " of " : "", several ? column->odd_path : "",
-                  ki_buffer_string(&flags));
-    ki_buffer_free(&flags);
+    ki_append_scoped_flag(&text, "--type", column->name, ki_type_name(type));
+    ki_buffer_text(&text, " sets aside the rows that do not fit");
+    kingest_status status = text.failed ? ki_out_of_memory(err)
+                                        : ki_strings_add(notes, err, "%s", ki_buffer_string(&text));
+    ki_buffer_free(&text);
     return status;
+}
+
+/* $12.50, 15%, 3 kg, or thousands apart by no-break spaces. */
+static bool is_dressed_number(const char *text) {
+    static const char *const dresses[] = {"$",      "%",      "\u20AC", "\u00A3", "\u00A5",
+                                          "\u20B9", "\u00A0", "\u202F", "\u2212"};
+    size_t start = strcspn(text, "0123456789");
+    const char *end = text + start + strspn(text + start, "0123456789.,");
+    if (!text[start] || start > 4)
+        return false;
+    for (size_t i = 0; i < KI_COUNT(dresses); i++)
+        if (ki_starts_with(start ? text : end + (*end == ' '), dresses[i]))
+            return true;
+    return !start && *end == ' ' && strlen(end) <= 4 && !strpbrk(end, "0123456789");
 }
 
 static kingest_status note_near_misses(const ki_table *table, kingest_strings *notes,
@@ -129,7 +141,16 @@ static kingest_status note_near_misses(const ki_table *table, kingest_strings *n
     return ki_listing_note(&more, "a few cells also keep as text ", "", notes, err);
 }
 
-typedef enum { NULL_LIKE, PADDED, DAY_FIRST, MONTH_FIRST, COMMAS, ABSENT, REMARK_COUNT } remark;
+typedef enum {
+    NULL_LIKE,
+    PADDED,
+    DAY_FIRST,
+    MONTH_FIRST,
+    COMMAS,
+    DRESSED,
+    ABSENT,
+    REMARK_COUNT
+} remark;
 
 /* How many cells it concerns, where that is told; else 1 or 0. */
 static uint64_t extent(remark kind, const ki_table *table, const ki_table_column *c) {
@@ -146,6 +167,8 @@ static uint64_t extent(remark kind, const ki_table *table, const ki_table_column
         return ordered && c->reading.month_first == (kind == MONTH_FIRST);
     case COMMAS:
         return c->reading.decimal_comma && !c->rules->decimal;
+    case DRESSED:
+        return is_dressed_number(c->evidence.odd_text) && !ki_evidence_few_odd(&c->evidence);
     default:
         return c->shard_count < table->shard_count;
     }
@@ -163,6 +186,8 @@ static kingest_status note_columns(const ki_table *table, kingest_strings *notes
                          "; --date-format overrides that"},
         [COMMAS] = {"the values show that the decimal mark is a comma in ",
                     "; --decimal overrides that"},
+        [DRESSED] = {"numbers with a unit, a currency or special spaces stay text, as written, in ",
+                     ""},
         [ABSENT] = {"rows are null where their member lacks the column: ", ""},
     };
     const ki_table_column *end = table->columns + table->column_count;
@@ -195,5 +220,13 @@ kingest_status ki_table_notes(const ki_table *table, bool stored, kingest_string
     KI_TRY(note_shards(table, notes, err));
     KI_TRY(note_rows(table, stored, notes, err));
     KI_TRY(note_near_misses(table, notes, err));
+    bool dated = false;
+    for (size_t i = 0; i < table->column_count; i++)
+        dated |= ki_type_is_time(table->columns[i].reading.type);
+    if (!dated && table->columns->rules->date_format)
+        KI_TRY(
+            ki_strings_add(notes, err,
+                           "--date-format fits no column; one of digits alone is a number unless "
+                           "--type COLUMN=date or --type COLUMN=timestamp says otherwise"));
     return note_columns(table, notes, err);
 }

@@ -20,8 +20,8 @@ static kingest_status open_inputs(ki_run *run, kingest_strings sources, kingest_
     run->inputs = calloc(sources.count, sizeof *run->inputs);
     run->shard_ids = calloc(sources.count, sizeof *run->shard_ids);
     run->first_members = calloc(sources.count, sizeof *run->first_members);
-    run->file_globs_used = calloc(options->files.count + 1, sizeof *run->file_globs_used);
-    if (!run->inputs || !run->shard_ids || !run->first_members || !run->file_globs_used)
+    run->wanted.globs = options->files;
+    if (!run->inputs || !run->shard_ids || !run->first_members)
         return ki_out_of_memory(err);
     /* --extract needs members that -f does not name. */
     kingest_strings files = options->extract.count ? (kingest_strings){0} : options->files;
@@ -138,7 +138,8 @@ static kingest_status decide(ki_run *run, decision *d, kingest_error *err) {
 
 static kingest_status check_column_globs(const ki_run *run, kingest_error *err) {
     const ki_scoped_list *types = &run->settings.types, *nulls = &run->settings.nulls;
-    for (size_t i = 0; i < types->count + nulls->count && !run->first_failure; i++) {
+    for (size_t i = 0;
+         i < types->count + nulls->count && !run->first_failure && run->mode != KI_LIST; i++) {
         const ki_scoped *flag =
             i < types->count ? &types->items[i] : &nulls->items[i - types->count];
         if (flag->glob && !flag->used)
@@ -206,8 +207,8 @@ static kingest_status work(ki_run *run, kingest_strings sources, decision *d, ki
         return KINGEST_OK;
     return ki_run_tolerate(run,
                            ki_fail(err, KINGEST_EDATA,
-                                   "found no table in %s. kingest ls SRC lists what is there",
-                                   run->inputs[0].name),
+                                   "found no table%s. kingest ls SRC lists what is there",
+                                   run->empty.count ? ", and skipped what is empty" : ""),
                            err);
 }
 
@@ -229,7 +230,7 @@ static void free_run(ki_run *run, decision *d) {
     free(run->inputs);
     free(run->shard_ids);
     free(run->first_members);
-    free(run->file_globs_used);
+    ki_wanted_free(&run->wanted);
     ki_extractor_free(run->extractor);
     ki_output_close(&run->output);
     ki_crew_free(&run->crew);

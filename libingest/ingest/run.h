@@ -3,6 +3,7 @@
 
 #include "ingest/crew.h"
 #include "ingest/notes.h"
+#include "source/wanted.h"
 #include "store/extract.h"
 #include "store/output.h"
 
@@ -27,9 +28,10 @@ typedef struct {
 
     /* While walking. */
     size_t input;
-    bool again;  /* only for the shards that are KI_TO_READ */
-    bool seeded; /* the shards have been told their tables' facts */
-    bool *file_globs_used;
+    bool again;          /* only for the shards that are KI_TO_READ */
+    bool seeded;         /* the shards have been told their tables' facts */
+    bool reading_output; /* the input is the output folder */
+    ki_wanted wanted;
     ki_listing foreign, irregular, empty, other;
 } ki_run;
 

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -93,6 +94,21 @@ kingest_status ki_output_check(const ki_output *output, const char *table, kinge
             status = check_file(output, ki_format("%s/%s", table, entry->d_name), err);
     (void)closedir(folder);
     return status;
+}
+
+bool ki_output_is(const ki_output *output, ki_span folder) {
+    char path[PATH_MAX];
+    struct stat ours, theirs;
+    (void)snprintf(path, sizeof path, "%.*s", (int)folder.size, folder.data);
+    return stat(path, &theirs) == 0 && stat(output->folder, &ours) == 0 &&
+           ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino;
+}
+
+bool ki_output_wrote(const ki_output *output, const char *file) {
+    char path[PATH_MAX];
+    struct stat info;
+    (void)snprintf(path, sizeof path, "%s/%s", output->folder, file);
+    return lstat(path, &info) == 0 && ki_ledger_find(&output->ledger, file, &info);
 }
 
 char *ki_output_staged_folder(const ki_output *output, size_t id) {

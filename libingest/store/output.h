@@ -1,6 +1,7 @@
 /* The output folder: its lock, its staging folder, and publishing from there. */
 #pragma once
 
+#include "base/text.h"
 #include "store/ledger.h"
 
 #define KI_STATE_FOLDER ".kingest"
@@ -25,6 +26,10 @@ void ki_output_close(ki_output *output);
 
 /* KINGEST_EUSAGE if publishing this table would take the place of someone else's file. */
 kingest_status ki_output_check(const ki_output *output, const char *table, kingest_error *err);
+
+bool ki_output_is(const ki_output *output, ki_span folder);
+/* Whether an earlier run wrote `file`, below the output folder, as a table's. */
+bool ki_output_wrote(const ki_output *output, const char *file);
 
 /* Paths to free, where table number `id` is put together; NULL when memory runs out. */
 char *ki_output_staged_folder(const ki_output *output, size_t id);
