@@ -93,7 +93,7 @@ const cli_option cli_options[] = {
     {"Output", "level", 0, TAKES_COUNT, AT(options.level), FOR_INGEST, "N",
      "zstd level, 1 to 19 (by default, tuned for each page)"},
     {"Output", "force", 0, TAKES_NOTHING, AT(options.force), FOR_INGEST | FOR_FETCH | FOR_SCHEMA,
-     NULL, "remake what is up to date; fetch and schema also overwrite"},
+     NULL, "overwrite, and fetch what is up to date; ingest remakes its tables anyway"},
 
     {"Run", "threads", 0, TAKES_COUNT, AT(options.threads), TYPERS, "N",
      "how many (by default, one for each usable core)"},
