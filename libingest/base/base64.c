@@ -1,6 +1,6 @@
 #include "base/base64.h"
 
-void ki_append_base64(ki_buffer *out, const void *bytes, size_t count) {
+void ki_base64(const void *bytes, size_t count, char *out) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t at = 0; at < count; at += 3) {
         uint8_t three[3] = {0};
@@ -8,6 +8,6 @@ void ki_append_base64(ki_buffer *out, const void *bytes, size_t count) {
         memcpy(three, (const char *)bytes + at, taken);
         unsigned bits = (unsigned)three[0] << 16 | (unsigned)three[1] << 8 | three[2];
         for (size_t i = 0; i < 4; i++)
-            ki_buffer_byte(out, i <= taken ? digits[bits >> (18 - 6 * i) & 63] : '=');
+            *out++ = (char)(i <= taken ? digits[bits >> (18 - 6 * i) & 63] : '=');
     }
 }

@@ -67,6 +67,21 @@ void ki_append_scoped_flag(ki_buffer *out, const char *flag, const char *name, c
     ki_buffer_free(&word);
 }
 
+kingest_status ki_fail_member(kingest_error *err, const char *path, const char *remedy,
+                              const char *format, ...) {
+    char cause[sizeof err->message / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    ki_buffer flag = {0};
+    ki_append_scoped_flag(&flag, "-f", path, NULL);
+    ki_error_set(err, KINGEST_EDATA, "%s: %s. With %s, %s", path, cause, ki_buffer_string(&flag),
+                 remedy);
+    ki_buffer_free(&flag);
+    return KINGEST_EDATA;
+}
+
 void ki_append_quoted(ki_buffer *out, ki_span text) {
     ki_buffer_byte(out, '"');
     size_t plain = 0;

@@ -51,6 +51,11 @@ void ki_append_shell_word(ki_buffer *out, const char *text);
 void ki_append_exact_glob(ki_buffer *out, const char *text);
 /* Appends `FLAG NAME=VALUE`, or `FLAG NAME`, ready to paste where the flag takes a glob. */
 void ki_append_scoped_flag(ki_buffer *out, const char *flag, const char *name, const char *value);
+/* KINGEST_EDATA, with "PATH: cause. With -f PATH, remedy", for flags that take no glob of their
+ * own. */
+KI_PRINTF(4, 5)
+kingest_status ki_fail_member(kingest_error *err, const char *path, const char *remedy,
+                              const char *format, ...);
 /* Appends a string literal that JSON and Python both read. `text` is UTF-8. */
 void ki_append_quoted(ki_buffer *out, ki_span text);
 

@@ -64,6 +64,10 @@ KI_INLINE bool ki_quick_integer(const char *text, size_t size, size_t most_digit
     return !(wrong | (number >> 63));
 }
 
+KI_INLINE ki_value ki_signed(double magnitude, uint64_t negative) {
+    return (ki_value){.bits = ki_load64(&magnitude) | negative << 63};
+}
+
 /* -12.5 or 12: one to seven digits, then maybe a point and more. With `only_thousands`, just those
  * that could also be integers with a point between their thousands: 12 and 1.250. */
 KI_INLINE bool ki_quick_real(const char *text, size_t size, char mark, bool only_thousands,
@@ -80,12 +84,12 @@ KI_INLINE bool ki_quick_real(const char *text, size_t size, char mark, bool only
     if (only_thousands && marked && (fraction != 3 || whole > 3 || zero_first))
         return false;
     /* The digits after the mark move up to close the gap. */
-    uint64_t after = ~(uint64_t)0 << (8 * whole);
+    uint64_t after = ~(uint64_t)0 << (8 * whole & 63);
     uint64_t values = (head & ~after) | (ki_digit_values(text + 1) & after);
     if (count <= 8) {
         values = ki_first_digits(values, count);
-        out->real = (double)(int64_t)ki_join_digits(values) / ki_exact_powers_of_ten[fraction];
-        out->bits |= negative << 63;
+        *out = ki_signed((double)(int64_t)ki_join_digits(values) / ki_exact_powers_of_ten[fraction],
+                         negative);
         return !ki_non_digits(values);
     }
     uint64_t wrong = ki_non_digits(values), number = ki_join_digits(values);
@@ -95,11 +99,12 @@ KI_INLINE bool ki_quick_real(const char *text, size_t size, char mark, bool only
     number = ki_more_digits(number, text + 9, count - 8, &wrong);
     if (wrong)
         return false;
+    double real;
     if (count <= 15 || !number)
-        out->real = (double)(int64_t)number / ki_exact_powers_of_ten[fraction];
-    else if (!ki_decimal_wide(number, -(int64_t)fraction, &out->real))
+        real = (double)(int64_t)number / ki_exact_powers_of_ten[fraction];
+    else if (!ki_decimal_wide(number, -(int64_t)fraction, &real))
         return false;
-    out->bits |= negative << 63;
+    *out = ki_signed(real, negative);
     return true;
 }
 

@@ -295,16 +295,12 @@ static kingest_status check_dialect(ki_csv_reader *reader, kingest_error *err) {
     if ((judged < ROWS_THAT_PROVE_A_DIALECT && !reader->ended) ||
         reader->first_bad_rows * 2 <= judged)
         return KINGEST_OK;
-    ki_buffer flag = {0};
-    ki_append_scoped_flag(&flag, "-f", reader->path, NULL);
-    ki_error_set(err, KINGEST_EDATA,
-                 "%s: %zu of the first %zu rows are bad (%s), so the dialect is probably wrong. "
-                 "Run again with %s and --delimiter, --quote, --escape, --skip-lines or --names; "
-                 "--bad-rows pad fills short rows",
-                 reader->path, reader->first_bad_rows, judged,
-                 ki_buffer_string(&reader->first_fault), ki_buffer_string(&flag));
-    ki_buffer_free(&flag);
-    return KINGEST_EDATA;
+    return ki_fail_member(
+        err, reader->path,
+        "--delimiter, --quote, --escape, --skip-lines or --names sets the dialect, and --bad-rows "
+        "pad fills short rows",
+        "%zu of the first %zu rows are bad (%s), so the dialect is probably wrong",
+        reader->first_bad_rows, judged, ki_buffer_string(&reader->first_fault));
 }
 
 kingest_status ki_csv_next(ki_csv_reader *reader, size_t size, ki_block *block,

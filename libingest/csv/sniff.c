@@ -196,7 +196,7 @@ static kingest_status note_top(sniffer *s, ki_top_row top, kingest_error *err) {
     if (top == KI_TOP_COUNTS)
         why = "its numbers count from 0 or through years";
     else if (top == KI_TOP_UNKNOWN && s->sample.count > s->outline.top + 1)
-        why = "no typed column tells otherwise";
+        why = "nothing below it tells otherwise";
     return why ? ki_strings_add(s->notes, err,
                                 "line %" PRIu64 " was taken for the header (%s); "
                                 "--no-header keeps it as a row",
@@ -248,24 +248,35 @@ static kingest_status count_columns(sniffer *s, bool has_header, ki_layout *out,
     return KINGEST_OK;
 }
 
+/* "price" above "12,5" is as likely one column as a title above two without a header. */
+static kingest_status check_one_column(const sniffer *s, ki_top_row top, kingest_error *err) {
+    const ki_sample_record *first = s->sample.records;
+    if (top != KI_TOP_IS_DATA || s->outline.top != 1 || s->outline.width != 2 ||
+        first->fields != 1 || !first->filled || s->text.data[0] == '#' ||
+        s->sample.dialect.delimiter[0] != ',' || s->hints->dialect.delimiter_size ||
+        s->hints->no_header || s->hints->names.count)
+        return KINGEST_OK;
+    return ki_fail_member(
+        err, s->path, "--delimiter ';' reads it as one column, and --skip-lines 1 as two",
+        "line 1 may be the name of one column with commas in it, or a title above two");
+}
+
 static kingest_status lay_out(sniffer *s, ki_layout *out, kingest_error *err) {
     ki_top_row top_row = settle_top(s);
     bool has_header = top_row != KI_TOP_IS_DATA;
     size_t columns;
+    KI_TRY(check_one_column(s, top_row, err));
     KI_TRY(note_dialect(s, err));
     KI_TRY(note_top(s, top_row, err));
     const ki_sample_record *top = &s->sample.records[s->outline.top];
     ki_span line = {s->sample.text.data + top->start, top->next - 1 - top->start};
-    if (has_header && (top->broken || memchr(line.data, '\0', line.size))) {
-        ki_buffer flag = {0};
-        ki_append_scoped_flag(&flag, top->broken ? "--quote none -f" : "--encoding", s->path,
-                              top->broken ? NULL : "utf-16le");
-        ki_error_set(err, KINGEST_EDATA, "%s: the header on line %" PRIu64 " has %s. Try: %s",
-                     s->path, line_at(s, top->start), top->broken ? "broken quoting" : "NUL bytes",
-                     ki_buffer_string(&flag));
-        ki_buffer_free(&flag);
-        return KINGEST_EDATA;
-    }
+    if (has_header && top->broken)
+        return ki_fail_member(err, s->path, "--quote none reads quotes as text",
+                              "the header on line %" PRIu64 " has broken quoting",
+                              line_at(s, top->start));
+    if (has_header && memchr(line.data, '\0', line.size))
+        return ki_fail_member(err, s->path, "--encoding utf-16le may read it",
+                              "the header has NUL bytes");
     KI_TRY(count_columns(s, has_header, out, &columns, err));
     while (line.size && line.data[line.size - 1] == '\r')
         line.size--;

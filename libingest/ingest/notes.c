@@ -208,7 +208,8 @@ static kingest_status note_columns(const ki_table *table, kingest_strings *notes
         for (const ki_table_column *c = table->columns; c < end; c++)
             if (c->reading.doubt == doubt)
                 ki_listing_add(&listing, "%s", c->name);
-        (void)snprintf(why, sizeof why, " stays text, because %s", ki_describe_doubt(doubt));
+        (void)snprintf(why, sizeof why, " stays text, because %s; %s", ki_advise(doubt).cause,
+                       ki_advise(doubt).remedy);
         KI_TRY(
             ki_listing_note(&listing, listing.count > 1 ? "each of " : "column ", why, notes, err));
     }

@@ -60,14 +60,14 @@ static kingest_status decide(ki_table *table, kingest_error *err) {
         c->reading = ki_decide(c->evidence.facts, c->rules, table->among_commas);
         if (!c->rules->set || c->reading.type == c->rules->type)
             continue;
-        ki_buffer flag = {0};
-        ki_append_scoped_flag(&flag, "-f", table->shards[0]->path, NULL);
-        ki_error_set(err, KINGEST_EDATA, "%s: column %s cannot be %s, because %s%s%s",
-                     table->shards[0]->path, c->name, ki_type_name(c->rules->type),
-                     ki_describe_doubt(c->reading.doubt), table->shard_count == 1 ? ", with " : "",
-                     table->shard_count == 1 ? ki_buffer_string(&flag) : "");
-        ki_buffer_free(&flag);
-        return KINGEST_EDATA;
+        ki_advice advice = ki_advise(c->reading.doubt);
+        if (table->shard_count == 1)
+            return ki_fail_member(err, table->shards[0]->path, advice.remedy,
+                                  "column %s cannot be %s, because %s", c->name,
+                                  ki_type_name(c->rules->type), advice.cause);
+        return ki_fail(err, KINGEST_EDATA, "%s: column %s cannot be %s, because %s; %s",
+                       table->planned->name, c->name, ki_type_name(c->rules->type), advice.cause,
+                       advice.remedy);
     }
     return KINGEST_OK;
 }

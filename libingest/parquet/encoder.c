@@ -86,7 +86,7 @@ static kingest_status add_dictionary_page(job *j, const void *entries, size_t co
     return add_page(j, to, (ki_page_body){.kind = kind, .dictionary = true, .values = count}, err);
 }
 
-static void join_bitmaps(const ki_column *page, uint8_t *bits) {
+static const uint8_t *join_bitmaps(const ki_column *page, uint8_t *bits) {
     ki_bit_writer writer = {.to = bits};
     for (const ki_vector *v = page->vectors; v < page->vectors + page->vector_count; v++) {
         for (size_t row = 0; row < v->rows; row += 56) {
@@ -95,17 +95,13 @@ static void join_bitmaps(const ki_column *page, uint8_t *bits) {
             ki_put_bits(&writer, word & (((uint64_t)1 << count) - 1), count);
         }
     }
-    *writer.to = (uint8_t)writer.pending;
+    return bits;
 }
 
-static uint8_t *put_levels(const ki_column *page, uint8_t *scratch, uint8_t *out) {
-    uint8_t *end;
-    if (page->count == 0 || page->count == page->rows) {
-        end = ki_rle_encode_run(page->count > 0, page->rows, 1, out + 4);
-    } else {
-        join_bitmaps(page, scratch);
-        end = ki_rle_encode_bits(scratch, page->rows, out + 4);
-    }
+/* Without a bitmap, `all` is every row's level. */
+static uint8_t *put_levels(const uint8_t *bitmap, bool all, size_t rows, uint8_t *out) {
+    uint8_t *end = bitmap ? ki_rle_encode_bits(bitmap, rows, out + 4)
+                          : ki_rle_encode_run(all, rows, 1, out + 4);
     memcpy(out, &(uint32_t){(uint32_t)(end - out - 4)}, 4);
     return end;
 }
@@ -182,7 +178,9 @@ static kingest_status add_data_page(job *j, const ki_column *page, size_t text_s
     ki_value *values = (ki_value *)room_in(&encoder->values, page->count * sizeof *values);
     if (!to || !valid || !values)
         return ki_out_of_memory(err);
-    to = put_values(j, page, values, put_levels(page, valid, to));
+    bool mixed = page->count && page->count < page->rows;
+    to = put_levels(mixed ? join_bitmaps(page, valid) : NULL, page->count > 0, page->rows, to);
+    to = put_values(j, page, values, to);
     ki_body_kind kind = kind_of_page(j, page, text_size);
     j->values_done += page->count;
     return add_page(j, to, (ki_page_body){.kind = kind, .values = page->rows}, err);
@@ -277,8 +275,7 @@ kingest_status ki_encode_constant(ki_encoder *encoder, const char *value, size_t
     uint8_t *to = room_in(&encoder->body, 64);
     if (!to)
         return ki_out_of_memory(err);
-    column.count = rows;
-    to = put_levels(&column, NULL, to);
+    to = put_levels(NULL, true, rows, to);
     *to = 1;
     to = ki_rle_encode_run(0, rows, 1, to + 1);
     return add_page(&j, to, (ki_page_body){.kind = KI_BODY_PACKED, .values = rows}, err);

@@ -138,9 +138,11 @@ void ki_arrow_hint(const ki_field *fields, size_t count, const char *pandas_hint
     put_string(&flat, SLOT(pair, 1), pandas_hint);
     if (flat.size % 8)
         put32(&flat, 0);
-    if (!flat.failed) {
+    char *text = ki_buffer_reserve(out, KI_BASE64_SIZE(flat.size));
+    if (text && !flat.failed) {
         memcpy(flat.data + 4, &(uint32_t){(uint32_t)(flat.size - PREFIX)}, 4);
-        ki_append_base64(out, flat.data, flat.size);
+        ki_base64(flat.data, flat.size, text);
+        out->size += KI_BASE64_SIZE(flat.size);
     }
     out->failed |= flat.failed;
     ki_buffer_free(&flat);

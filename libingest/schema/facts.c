@@ -77,28 +77,27 @@ ki_reading ki_decide(ki_facts facts, const ki_rules *rules, bool among_commas) {
     return text_because(conflict(facts));
 }
 
-const char *ki_describe_doubt(ki_doubt doubt) {
-    switch (doubt) {
-    case KI_DOUBT_DECIMAL:
-        return "nothing shows whether its commas and points mark decimals or thousands; "
-               "--decimal . or --decimal , settles it";
-    case KI_DOUBT_ORDER:
-        return "nothing shows whether its dates have the day or the month first; "
-               "--date-format %d/%m/%Y or --date-format %m/%d/%Y settles it";
-    case KI_MIXED_DECIMALS:
-        return "it has both decimal points and decimal commas; --decimal and --type set one kind "
-               "aside";
-    case KI_MIXED_ORDERS:
-        return "its dates disagree on the order of day and month, or share it with other values; "
-               "--date-format and --type set one kind aside";
-    case KI_MIXED_ZONES:
-        return "some of its times have a zone and some have none; --type can keep it a string";
-    case KI_MIXED_HUGE:
-        return "it has decimals, and integers that a float64 would change; --type sets one kind "
-               "aside";
-    case KI_DOUBT_CODES:
-        return "cells like 12E3 may be codes; --type makes them numbers";
-    default:
-        return "no one spelling fits all of its cells; --decimal or --date-format names one";
-    }
+ki_advice ki_advise(ki_doubt doubt) {
+    static const ki_advice advice[] = {
+        [KI_NO_DOUBT] = {"no one spelling fits all of its cells",
+                         "--decimal or --date-format names one"},
+        [KI_DOUBT_EMPTY] = {"it has no value", "--type sets a type"},
+        [KI_DOUBT_DECIMAL] =
+            {"nothing shows whether its commas and points mark decimals or thousands",
+             "--decimal . or --decimal , settles it"},
+        [KI_DOUBT_ORDER] = {"nothing shows whether its dates have the day or the month first",
+                            "--date-format %d/%m/%Y or --date-format %m/%d/%Y settles it"},
+        [KI_MIXED_DECIMALS] = {"it has both decimal points and decimal commas",
+                               "--decimal and --type set one kind aside"},
+        [KI_MIXED_ORDERS] =
+            {"its dates disagree on the order of day and month, or stand among other values",
+             "--date-format and --type set one kind aside"},
+        [KI_MIXED_ZONES] = {"some of its times have a zone and some have none",
+                            "--type COLUMN=string keeps them as they are"},
+        [KI_MIXED_HUGE] = {"it has decimals, and integers that a float64 would change",
+                           "--type sets one kind aside"},
+        [KI_DOUBT_CODES] = {"cells like 12E3 may be codes",
+                            "--type COLUMN=float64 makes them numbers"},
+    };
+    return advice[doubt];
 }

@@ -90,5 +90,10 @@ ki_facts ki_first_facts(const ki_rules *rules);
 /* The first reading that fits all the facts. `among_commas` says that other columns have, or may
  * have, decimal commas, which puts 1.250 in doubt. */
 ki_reading ki_decide(ki_facts facts, const ki_rules *rules, bool among_commas);
-/* The cause, and what to do about it, to follow "because". */
-const char *ki_describe_doubt(ki_doubt doubt);
+
+typedef struct {
+    const char *cause;
+    const char *remedy;
+} ki_advice;
+
+ki_advice ki_advise(ki_doubt doubt);

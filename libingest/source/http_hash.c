@@ -3,7 +3,7 @@
 #include <endian.h>
 #include <stdio.h>
 
-#include "base/buffer.h"
+#include "base/base64.h"
 
 #ifdef KI_HAVE_ISAL
 #include <isa-l/crc.h>
@@ -64,14 +64,10 @@ void ki_hash_add(ki_hash *hash, uint64_t offset, const void *bytes, size_t count
 
 /* Whether `text` is the base64 of the digest, less its padding. */
 static bool spells(const char *text, const unsigned char *digest, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t bit = 0; bit < size * 8; bit += 6) {
-        size_t byte = bit / 8;
-        unsigned pair = (unsigned)digest[byte] << 8 | (byte + 1 < size ? digest[byte + 1] : 0);
-        if (*text++ != digits[pair >> (10 - bit % 8) & 63])
-            return false;
-    }
-    return *text == '\0';
+    char expected[KI_BASE64_SIZE(KI_MD5_SIZE) + 1] = {0};
+    ki_base64(digest, size, expected);
+    expected[strcspn(expected, "=")] = '\0';
+    return strcmp(text, expected) == 0;
 }
 
 bool ki_hash_matches(const ki_hash *hash) {

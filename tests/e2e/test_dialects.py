@@ -258,3 +258,28 @@ def test_a_cell_of_many_megabytes(kingest):
 @pytest.mark.parametrize("start", [b"", b"n,text\n1,a\n2,"], ids=["first", "later"])
 def test_too_long_a_line(kingest, start):
     assert "64 MiB" in refusal_of_text(kingest, start + b"x" * (65 << 20))
+
+
+def test_one_column_of_decimal_commas_is_not_taken_for_two(kingest):
+    content = "price\n12,5\n3,75\n"
+    assert "--delimiter ';'" in refusal_of_text(kingest, content)
+    assert ingest_text(kingest, content, "--delimiter", ";").rows == [(12.5,), (3.75,)]
+
+
+def test_comma_and_space_with_no_space_before_a_quote(kingest):
+    table = ingest_text(kingest, 'n, item\n1, bolt\n2,"nut, small"\n')
+    assert table.rows == [(1, "bolt"), (2, "nut, small")]
+
+
+@pytest.mark.parametrize(
+    "content, says",
+    [
+        ("Details,,Values\nid,name,price\n1,a,2.5\n2,b,3\n", "--skip-lines 1"),
+        ("id,price\n1,$2.50\n2,$3\n", "a currency"),
+        ("id,weight\n1,2.5 kg\n2,3 kg\n", "a unit"),
+    ],
+)
+def test_what_stays_text_has_its_cause_named(kingest, content, says):
+    table = ingest_text(kingest, content)
+    assert table.types[-1] == "string"
+    assert says in table.notes

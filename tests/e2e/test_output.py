@@ -47,7 +47,10 @@ def test_a_table_is_replaced_and_earlier_ones_stay(kingest, out):
     ]
     assert Table(out, "big").rows == [(1,)]
     assert Table(out, "ids").report["columns"][0]["max"] == 9007199254740993
-    assert {t["name"] for t in json.loads((out / "schema.json").read_text())["tables"]} == {"big", "ids"}
+    assert {t["name"] for t in json.loads((out / "schema.json").read_text())["tables"]} == {
+        "big",
+        "ids",
+    }
 
 
 def test_a_failed_run_keeps_the_old_table(kingest, out):
@@ -82,7 +85,10 @@ def test_a_full_disk_leaves_no_table(kingest, out):
         resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
     source = write_files(kingest, {"a.csv": "a\n1\n", "b.csv": noise(50_000)})
-    assert "Free some space" in kingest("ingest", source, "-o", out, code=6, preexec_fn=limit_files).stderr
+    assert (
+        "Free some space"
+        in kingest("ingest", source, "-o", out, code=6, preexec_fn=limit_files).stderr
+    )
     assert not out.exists()
 
 
@@ -128,7 +134,12 @@ def test_other_members_are_copied_or_named(kingest, out):
     files = {"t.csv": "a\n1\n", "d/p.parquet": parquet.getvalue(), "b.xlsx": "x", "i/1.jpg": "j"}
     source = write_files(kingest, files | {"README.txt": "Hello, world.\nBye.\n", "e.csv": ""})
     notes = kingest("ingest", source, "-o", out).stderr.splitlines()
-    for name, word in [("b.xlsx", "--extract"), ("1.jpg", "1 member"), ("README", "-f"), ("e.csv", "empty")]:
+    for name, word in [
+        ("b.xlsx", "--extract"),
+        ("1.jpg", "1 member"),
+        ("README", "-f"),
+        ("e.csv", "empty"),
+    ]:
         assert [note for note in notes if name in note and word in note]
     assert snapshot(out / "files") == {"d/p.parquet": parquet.getvalue()}
     kingest("ingest", source, "-o", out, "--extract", "*.xlsx")
@@ -146,4 +157,4 @@ def test_ls_names_members_and_their_tables(kingest):
         ("s_0.csv", 4, "s"),
         ("s_1.csv", 5, "s"),
     ]
-    assert kingest("ls", source).stdout.splitlines()[-1].split() == "5 B s_1.csv -> s".split()
+    assert kingest("ls", source).stdout.splitlines()[-1].split() == ["5", "B", "s_1.csv", "->", "s"]

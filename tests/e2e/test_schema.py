@@ -29,12 +29,12 @@ def single(value):
 
 def test_a_draft_shows_types_null_shares_and_examples(kingest):
     lines = [line.split() for line in kingest("schema", sample_file(kingest)).stdout.splitlines()]
-    assert lines[0] == "data: 4 columns, from all 4 rows".split()
+    assert lines[0] == ["data:", "4", "columns,", "from", "all", "4", "rows"]
     assert lines[2:] == [
-        "id int64 0.0% 1 | 2 | 3".split(),
-        "price float64 50.0% 2.5 | 8".split(),
-        "day date 25.0% 2024-01-31 | 2024-02-01 | 2024-02-02".split(),
-        "note string 0.0% a | b | c".split(),
+        ["id", "int64", "0.0%", "1", "|", "2", "|", "3"],
+        ["price", "float64", "50.0%", "2.5", "|", "8"],
+        ["day", "date", "25.0%", "2024-01-31", "|", "2024-02-01", "|", "2024-02-02"],
+        ["note", "string", "0.0%", "a", "|", "b", "|", "c"],
     ]
     assert not list(kingest.folder.glob("*-parquet"))
 
@@ -85,7 +85,9 @@ def test_each_table_takes_its_own_part_of_a_schema(kingest):
 
 @pytest.mark.parametrize("header", ["column,dtype\n", ",0\r\n", "", "\ufeffcolumn,dtype\n"])
 def test_a_csv_of_pandas_types(kingest, header):
-    dtypes = 'a,float16\nb,uint8\n"c,d",object\ne,category\nf,bool\ng,datetime64[ns]\nabsent,Int32\n'
+    dtypes = (
+        'a,float16\nb,uint8\n"c,d",object\ne,category\nf,bool\ng,datetime64[ns]\nabsent,Int32\n'
+    )
     (kingest.folder / "dtypes.csv").write_text(header + dtypes)
     content = 'a,b,"c,d",e,f,g\n0.1,255,007,x,1,2024-01-31\n'
     table = ingest_text(kingest, content, "--schema", "dtypes.csv")

@@ -55,7 +55,9 @@ def test_results_and_notes_go_their_own_ways(kingest):
     assert table["rows_written"] == 1
 
 
-@pytest.mark.parametrize("command", ["ingest", "ls", "schema", "schema --format sql", "schema --json"])
+@pytest.mark.parametrize(
+    "command", ["ingest", "ls", "schema", "schema --format sql", "schema --json"]
+)
 def test_data_cannot_steer_the_terminal(kingest, command):
     content = "n\x1b[2J,b\x9b\n" + "1,x\n" * 9 + "\x1b]0;title\x07,\x1b[31m\n"
     done = kingest(*command.split(), write_files(kingest, {"\x1b[1mt.csv": content}))

@@ -89,6 +89,8 @@ static ki_chunk round_trip(kit *k, const recipe *r, uint64_t *seed) {
     ki_encoded_chunk encoded;
     assert_ok(ki_encode_chunk(&k->encoder, &column, &k->arena, &encoded, &err));
     ki_buffer stored = {0}, before = {0}, after = {0};
+    char *bytes = ki_buffer_reserve(&stored, encoded.chunk.size);
+    assert_non_null(bytes);
     for (const ki_page *page = encoded.first_page; page; page = page->next)
         ki_buffer_append(&stored, page->bytes.data, page->bytes.size);
     assert_int_equal(stored.size, encoded.chunk.size);
@@ -99,7 +101,7 @@ static ki_chunk round_trip(kit *k, const recipe *r, uint64_t *seed) {
     assert_int_equal(before.size, after.size);
     assert_memory_equal(before.data, after.data, before.size);
 
-    stored.data[stored.size - 1 - random_below(seed, 8)] ^= 1;
+    bytes[stored.size - 1 - random_below(seed, 8)] ^= 1;
     assert_int_equal(ki_decode_chunk(&k->decoder, &encoded.chunk, stored.data, &k->arena, &decoded,
                                      &decoded_count, &err),
                      KINGEST_EDISK);
