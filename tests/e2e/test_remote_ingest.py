@@ -94,7 +94,7 @@ def test_refusals_leave_no_table(kingest, kaggle):
     bundle = kaggle.add_competition("titanic", TITANIC)
     message = refusal(kingest, "titanic", env={"KAGGLE_KEY": "revoked"}, code=3)
     assert "KAGGLE_KEY" in message and "https://www.kaggle.com/settings/api" in message
-    assert "trian.csv" in refusal(kingest, "titanic", "-f", "trian.csv", code=2)
+    assert "train.csv" in refusal(kingest, "titanic", "-f", "trian.csv", code=2)
     bundle.rules_accepted = False
     message = refusal(kingest, "titanic", code=3)
     assert "https://www.kaggle.com/competitions/titanic/rules" in message
