@@ -40,6 +40,13 @@ static inline kingest_status ki_buffer_check(const ki_buffer *buffer, kingest_er
     return buffer->failed ? ki_out_of_memory(err) : KINGEST_OK;
 }
 
+static inline void ki_buffer_add32(ki_buffer *buffer, uint32_t value) {
+    if (buffer->size + sizeof value > buffer->capacity && !ki_buffer_reserve(buffer, sizeof value))
+        return;
+    memcpy(buffer->data + buffer->size, &value, sizeof value);
+    buffer->size += sizeof value;
+}
+
 /* Adds one zeroed element to a malloc'ed array that only this function has grown, and returns it,
  * or NULL. `array` is the address of the pointer. */
 void *ki_array_add(void *array, size_t *count, size_t element_size);

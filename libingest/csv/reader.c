@@ -63,8 +63,7 @@ static size_t mark_count(const splitter *s) {
 }
 
 static void add_row(splitter *s, size_t first_mark) {
-    uint32_t row = (uint32_t)first_mark;
-    ki_buffer_append(&s->block->rows, &row, sizeof row);
+    ki_buffer_add32(&s->block->rows, (uint32_t)first_mark);
     s->reader->first_rows++;
 }
 

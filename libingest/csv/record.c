@@ -18,8 +18,14 @@ static bool at_escape(const parser *p) {
 }
 
 static void pass_bare_field(parser *p) {
-    while (p->at < p->size && p->text[p->at] != p->dialect->newline && !at_delimiter(p))
-        p->at += at_escape(p) ? 2 : 1;
+    const char *text = p->text, newline = p->dialect->newline, first = p->dialect->delimiter[0];
+    for (size_t at = p->at, size = p->size;; at += at_escape(p) ? 2 : 1) {
+        while (!p->dialect->escape && at < size && text[at] != newline && text[at] != first)
+            at++;
+        p->at = at;
+        if (at >= size || text[at] == newline || at_delimiter(p))
+            return;
+    }
 }
 
 static ki_record_end pass_quoted_field(parser *p) {
@@ -43,16 +49,11 @@ static ki_record_end pass_quoted_field(parser *p) {
     return cut ? KI_RECORD_CUT : KI_RECORD_BROKEN;
 }
 
-static void add_mark(ki_buffer *marks, size_t offset) {
-    uint32_t mark = (uint32_t)offset;
-    ki_buffer_append(marks, &mark, sizeof mark);
-}
-
 ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start,
                               size_t size, ki_buffer *marks) {
     parser p = {dialect, text, start, size};
     size_t before = marks->size;
-    add_mark(marks, start);
+    ki_buffer_add32(marks, (uint32_t)start);
     for (;;) {
         ki_record_end end = KI_RECORD_WHOLE;
         if (p.at < size && dialect->quote && text[p.at] == dialect->quote)
@@ -63,7 +64,7 @@ ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_
             marks->size = before;
             return p.at >= size ? KI_RECORD_CUT : end;
         }
-        add_mark(marks, p.at + 1);
+        ki_buffer_add32(marks, (uint32_t)p.at + 1);
         if (text[p.at] == dialect->newline)
             return KI_RECORD_WHOLE;
         p.at += dialect->delimiter_size;

@@ -7,17 +7,24 @@
 kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch,
                             kingest_error *err) {
     ki_decimal_prepare();
-    *crew = (ki_crew){settings, watch, .pool.lock = PTHREAD_MUTEX_INITIALIZER,
-                      .workers = calloc(settings->threads, sizeof *crew->workers)};
+    *crew = (ki_crew){settings, watch, .workers = calloc(settings->threads, sizeof *crew->workers)};
+    for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
+        crew->pools[i] = (ki_pool){.lock = PTHREAD_MUTEX_INITIALIZER};
     if (!crew->workers)
         return ki_out_of_memory(err);
     for (ki_worker *worker = crew->workers; worker < crew->workers + settings->threads; worker++) {
         worker->converter.simd = settings->kernel != KI_KERNEL_SCALAR;
         worker->encoder.pages.level = (int)settings->options.level;
         for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
-            worker->arenas[i].pool = &crew->pool;
+            worker->arenas[i].pool = &crew->pools[i];
     }
     return KINGEST_OK;
+}
+
+void ki_crew_end_reading(ki_crew *crew) {
+    for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
+        ki_pool_free(&crew->pools[i]);
+    ki_replay_free(&crew->replay);
 }
 
 void ki_crew_free(ki_crew *crew) {
@@ -34,6 +41,5 @@ void ki_crew_free(ki_crew *crew) {
             ki_arena_reset(&worker->arenas[i]);
     }
     free(crew->workers);
-    ki_pool_free(&crew->pool);
-    ki_replay_free(&crew->replay);
+    ki_crew_end_reading(crew);
 }

@@ -27,7 +27,8 @@ typedef struct {
     ki_settings *settings;
     ki_watch *watch;
     const char *staging; /* NULL when nothing is stored */
-    ki_pool pool;
+    /* One for each group in flight, so that the peak is reached early and then stays. */
+    ki_pool pools[KI_MOST_GROUPS_IN_FLIGHT];
     ki_replay replay;
     ki_worker *workers; /* settings->threads of them */
 } ki_crew;
@@ -35,4 +36,6 @@ typedef struct {
 /* Call ki_crew_free() whatever the result. */
 kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch,
                             kingest_error *err);
+/* Frees what only reading needs, before the finish takes memory of its own. */
+void ki_crew_end_reading(ki_crew *crew);
 void ki_crew_free(ki_crew *crew);

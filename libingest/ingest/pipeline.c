@@ -294,6 +294,10 @@ static kingest_status start(pipeline *p) {
     read_and_type(p, worker);
     pthread_mutex_unlock(&p->lock);
     KI_TRY(p->status);
+    if (p->storing && !p->ended && !p->crew->replay.overrun && ki_shard_lost_spelling(p->shard)) {
+        p->end = KI_PASS_CUT_SHORT; /* 1.250 came before a column of decimal commas */
+        p->ended = true;
+    }
     if (p->shard->examples && ki_batch_take_examples(worker, p->shard) != KINGEST_OK)
         return ki_out_of_memory(p->err);
     size_t text_size = worker->block.text.size + 1, rows = ki_block_rows(&worker->block) + 1;

@@ -27,7 +27,6 @@ static kingest_status make_columns(ki_crew *crew, ki_shard *shard, kingest_error
                                    &shard->layout.dialect, &shard->rules[i], err);
         shard->evidence[i].facts = ki_first_facts(&shard->rules[i]);
     }
-    shard->among_commas = shard->rules->semicolons;
     return status;
 }
 
@@ -59,18 +58,6 @@ static void forget_counts(ki_crew *crew, ki_shard *shard) {
         shard->evidence[i] = (ki_evidence){.facts = shard->evidence[i].facts};
 }
 
-/* Whether the segment would have to be read again if it were all of its table. */
-static bool spelling_lost(const ki_shard *shard) {
-    bool commas = false, lost = false;
-    for (size_t i = 0; i < shard->layout.names.count; i++)
-        commas |= ki_decide(shard->evidence[i].facts, &shard->rules[i], false).decimal_comma;
-    for (size_t i = 0; i < shard->layout.names.count; i++) {
-        ki_reading reading = ki_decide(shard->evidence[i].facts, &shard->rules[i], commas);
-        lost |= !ki_can_mend(shard->evidence[i].losses, &reading);
-    }
-    return lost;
-}
-
 /* While the start of the member is still in memory, going back costs no second download. */
 static kingest_status run_passes(ki_crew *crew, ki_shard *shard, bool sample, kingest_error *err) {
     for (;;) {
@@ -88,11 +75,11 @@ static kingest_status run_passes(ki_crew *crew, ki_shard *shard, bool sample, ki
             if (crew->replay.overrun)
                 return KINGEST_OK;
         } else if (crew->replay.overrun || !crew->staging ||
-                   (end != KI_PASS_CUT_SHORT && !spelling_lost(shard))) {
+                   (end != KI_PASS_CUT_SHORT && !ki_shard_lost_spelling(shard))) {
             shard->state = KI_READ;
             return KINGEST_OK;
         } else {
-            shard->among_commas = true;
+            shard->among_commas |= ki_shard_has_commas(shard);
         }
     }
 }

@@ -193,6 +193,7 @@ static kingest_status work(ki_run *run, kingest_strings sources, decision *d, ki
         KI_TRY(open_output(run, err));
     KI_TRY(ki_collect(run, err));
     KI_TRY(decide(run, d, err));
+    ki_crew_end_reading(&run->crew);
     kingest_report *report = run->report;
     if (d->plan.count)
         KI_TRY(check_column_globs(run, err));

@@ -15,6 +15,23 @@ void ki_row_counts_add(ki_row_counts *total, const ki_row_counts *more) {
     total->sampled |= more->sampled;
 }
 
+bool ki_shard_has_commas(const ki_shard *shard) {
+    for (size_t i = 0; i < shard->layout.names.count; i++)
+        if (ki_decide(shard->evidence[i].facts, &shard->rules[i], false).decimal_comma)
+            return true;
+    return false;
+}
+
+bool ki_shard_lost_spelling(const ki_shard *shard) {
+    bool commas = ki_shard_has_commas(shard);
+    for (size_t i = 0; i < shard->layout.names.count; i++) {
+        ki_reading reading = ki_decide(shard->evidence[i].facts, &shard->rules[i], commas);
+        if (!ki_can_mend(shard->evidence[i].losses, &reading))
+            return true;
+    }
+    return false;
+}
+
 void ki_shard_clear(ki_shard *shard) {
     for (size_t i = 0; i < shard->layout.names.count; i++) {
         if (shard->rules)

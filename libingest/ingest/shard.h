@@ -42,6 +42,11 @@ typedef struct {
     ki_segment segment; /* its last column is the --source-column, if there is one */
 } ki_shard;
 
+/* Whether some column has decimal commas. */
+bool ki_shard_has_commas(const ki_shard *shard);
+/* Whether the shard would have to be read again if what was read were all of its table. */
+bool ki_shard_lost_spelling(const ki_shard *shard);
+
 /* Forgets all that reading found. */
 void ki_shard_clear(ki_shard *shard);
 void ki_shard_free(ki_shard *shard);

@@ -166,7 +166,7 @@ void ki_footer_finish(ki_footer *footer, ki_buffer *out) {
     for (size_t i = 0; i < footer->field_count; i++)
         empty_choice(&t, 0, 1); /* bounds are in the type's own order */
     ki_thrift_end(&t);
-    ki_buffer_append(out, &(uint32_t){(uint32_t)(out->size - start)}, 4);
+    ki_buffer_add32(out, (uint32_t)(out->size - start));
     ki_buffer_text(out, KI_PARQUET_MAGIC);
     out->failed |= footer->groups.failed;
     footer->groups.size = footer->group_count = footer->rows = 0;

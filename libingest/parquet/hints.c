@@ -38,10 +38,6 @@ void ki_pandas_hint(const ki_field *fields, size_t count, ki_buffer *out) {
 
 /* A FlatBuffer, written from the root down: each object fills in the slot that points to it. */
 
-static void put32(ki_buffer *out, uint32_t value) {
-    ki_buffer_append(out, &value, sizeof value);
-}
-
 static void align(ki_buffer *out) {
     while (out->size % 4 && !out->failed)
         ki_buffer_byte(out, 0);
@@ -62,7 +58,7 @@ static size_t put_table(ki_buffer *out, size_t slot, const int *fields, size_t c
         ki_buffer_append(out, &(uint16_t){fields[i] == ABSENT ? 0 : (uint16_t)(4 + 4 * i)}, 2);
     align(out);
     point_here(out, slot);
-    put32(out, (uint32_t)(out->size - vtable));
+    ki_buffer_add32(out, (uint32_t)(out->size - vtable));
     ki_buffer_append(out, fields, 4 * count);
     return out->size - 4 * count;
 }
@@ -73,7 +69,7 @@ static size_t put_table(ki_buffer *out, size_t slot, const int *fields, size_t c
 
 static void put_string(ki_buffer *out, size_t slot, const char *text) {
     point_here(out, slot);
-    put32(out, (uint32_t)strlen(text));
+    ki_buffer_add32(out, (uint32_t)strlen(text));
     ki_buffer_append(out, text, strlen(text) + 1);
     align(out);
 }
@@ -81,7 +77,7 @@ static void put_string(ki_buffer *out, size_t slot, const char *text) {
 static size_t put_vector(ki_buffer *out, size_t slot, size_t count) {
     point_here(out, slot);
     for (size_t i = 0; i <= count; i++)
-        put32(out, (uint32_t)count);
+        ki_buffer_add32(out, (uint32_t)count);
     return out->size - 4 * count;
 }
 
@@ -137,7 +133,7 @@ void ki_arrow_hint(const ki_field *fields, size_t count, const char *pandas_hint
     put_string(&flat, SLOT(pair, 0), "pandas");
     put_string(&flat, SLOT(pair, 1), pandas_hint);
     if (flat.size % 8)
-        put32(&flat, 0);
+        ki_buffer_add32(&flat, 0);
     char *text = ki_buffer_reserve(out, KI_BASE64_SIZE(flat.size));
     if (text && !flat.failed) {
         memcpy(flat.data + 4, &(uint32_t){(uint32_t)(flat.size - PREFIX)}, 4);

@@ -10,6 +10,7 @@ typedef struct {
     ki_buffer values;
     ki_buffer valid;
     ki_buffer cells;
+    ki_buffer kept;
 } ki_converter;
 
 typedef struct {

@@ -55,4 +55,5 @@ kingest_status ki_replay_seek(ki_replay *replay, size_t offset, kingest_error *e
 
 void ki_replay_free(ki_replay *replay) {
     free(replay->kept);
+    replay->kept = NULL;
 }

@@ -1,6 +1,7 @@
 """The benchmarks: each prints a table and judges its targets."""
 
 import dataclasses
+import os
 import subprocess
 from contextlib import closing
 from dataclasses import dataclass
@@ -104,11 +105,16 @@ def spellings(shape: Shape) -> dict[str, Spelling | None]:
     }
 
 
-def seconds_per_mb(bench: Bench, clean: Input, spelling: Spelling) -> float:
+def cost_per_byte(bench: Bench, clean: Input, spelling: Spelling) -> float:
     table = dataclasses.replace(clean, path=bench.runner.scratch / "respelled.csv")
     with table.path.open("wb") as file:
         write_csv(table, file, spelling)
-    return bench.runner.kingest(table).seconds / size_mb(table)
+    os.sync()  # or writing it back would be timed too
+    # In turns, because a machine's speed drifts by more than these targets allow.
+    once = dataclasses.replace(bench.runner, repeats=1)
+    turns = range(bench.runner.repeats)
+    ratio = median(once.kingest(table).seconds / once.kingest(clean).seconds for _ in turns)
+    return ratio * size_mb(clean) / size_mb(table)
 
 
 def irregular(bench: Bench) -> None:
@@ -121,9 +127,7 @@ def irregular(bench: Bench) -> None:
         name, seconds = clean.shape.name, bench.runner.kingest(clean).seconds
         for kind, spelling in spellings(clean.shape).items():
             if spelling:
-                costs[kind][name] = (
-                    seconds_per_mb(bench, clean, spelling) * size_mb(clean) / seconds
-                )
+                costs[kind][name] = cost_per_byte(bench, clean, spelling)
         bench.report.row(name, seconds, *(cost.get(name, "-") for cost in costs.values()))
     for kind, bound in bounds.items():
         bench.report.at_most(f"{kind}, time per byte over clean", bound, costs[kind])
