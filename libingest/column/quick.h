@@ -119,7 +119,7 @@ KI_INLINE bool ki_quick_triple(const char *text, char separator, uint64_t *out) 
 /* The ten bytes of 2024-01-31. */
 KI_INLINE bool ki_quick_date(const char *text, int64_t *days) {
     uint64_t parts;
-    if (!(ki_is_digit(text[0]) & ki_is_digit(text[1]) & ki_quick_triple(text + 2, '-', &parts)))
+    if (!(ki_is_digit(text[0]) && ki_is_digit(text[1]) && ki_quick_triple(text + 2, '-', &parts)))
         return false;
     unsigned century = (unsigned)((text[0] - '0') * 10 + (text[1] - '0'));
     return ki_days_from_civil(century * 100 + (uint8_t)parts, (uint8_t)(parts >> 24),

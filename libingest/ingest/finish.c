@@ -250,7 +250,10 @@ kingest_status ki_finish_table(ki_crew *crew, ki_table *table, const ki_output *
     finisher f = {
         .crew = crew,
         .table = table,
-        .parts = {folder, crew->settings->part_size, {fields, count}, .fd = -1},
+        .parts = {folder,
+                  crew->settings->part_size,
+                  {.fields = fields, .field_count = count},
+                  .fd = -1},
         .sources = calloc(count, sizeof *f.sources),
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_changed = PTHREAD_COND_INITIALIZER,

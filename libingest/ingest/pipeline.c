@@ -319,7 +319,7 @@ kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_p
         .columns = shard->layout.names.count,
         .sample = sample,
         .reader = {&crew->replay.source, &shard->layout, shard->path, settings->kernel,
-                   settings->bad_rows == KI_PAD},
+                   .pad = settings->bad_rows == KI_PAD},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .ring = KI_MIN(KI_MOST_GROUPS_IN_FLIGHT, settings->threads),

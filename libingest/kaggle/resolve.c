@@ -44,10 +44,7 @@ static kingest_status open_kaggle(const ki_handle *handle, kingest_strings files
 static kingest_status open_url(const char *url, ki_watch *watch, ki_input *out,
                                kingest_error *err) {
     KI_TRY(ki_url_open(url, watch, &out->blob, err));
-    const char *name = out->blob->name;
-    out->named = true;
-    out->name = strndup(name, strcspn(name + 1, ".") + 1);
-    return out->name ? KINGEST_OK : ki_out_of_memory(err);
+    return ki_input_name_after_blob(out, err);
 }
 
 kingest_status ki_resolve(const char *spec, kingest_source_kind kind, kingest_strings files,

@@ -164,9 +164,10 @@ static quick_kind pick_quick(const ki_attempt *a) {
 /* The commonest of ki_is_null_like(), without a branch. */
 KI_INLINE bool is_na(const char *text, ki_cell cell) {
     uint64_t word = ki_first_digits(ki_load64(text + cell.start), KI_MIN(cell.size, 8));
-    return ((cell.size == 2) & (word == ki_load64("\0\0\0\0\0\0NA"))) |
-           ((cell.size == 3) &
-            ((word == ki_load64("\0\0\0\0\0NaN")) | (word == ki_load64("\0\0\0\0\0nan"))));
+    const uint64_t na = ki_load64("\0\0\0\0\0\0NA"), nan = ki_load64("\0\0\0\0\0nan"),
+                   mixed = ki_load64("\0\0\0\0\0NaN");
+    return ((cell.size == 2) & (word == na)) |
+           ((cell.size == 3) & ((word == nan) | (word == mixed)));
 }
 
 /* Where nulls are many, taking them out first costs less than the branches that they upset. */

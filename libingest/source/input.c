@@ -165,6 +165,15 @@ static kingest_status open_folder(listing *list, const char *spec, const struct 
     return name_after_folder(list->input, spec, strlen(spec), err);
 }
 
+kingest_status ki_input_name_after_blob(ki_input *input, kingest_error *err) {
+    const char *base = ki_base_name(input->blob->name);
+    size_t length = ki_unpacked_length(base);
+    const char *dot = memrchr(base, '.', length);
+    input->name = strndup(base, dot && dot > base ? (size_t)(dot - base) : length);
+    input->named = true;
+    return input->name ? KINGEST_OK : ki_out_of_memory(err);
+}
+
 static kingest_status open_file(ki_input *input, const char *path, ki_watch *watch,
                                 kingest_error *err) {
     ki_buffer shown = {0};
@@ -173,12 +182,7 @@ static kingest_status open_file(ki_input *input, const char *path, ki_watch *wat
         status = ki_file_open(path, ki_buffer_string(&shown), NULL, watch, &input->blob, err);
     ki_buffer_free(&shown);
     KI_TRY(status);
-    const char *base = ki_base_name(input->blob->name);
-    size_t length = ki_unpacked_length(base);
-    const char *dot = memrchr(base, '.', length);
-    input->name = strndup(base, dot && dot > base ? (size_t)(dot - base) : length);
-    input->named = true;
-    return input->name ? KINGEST_OK : ki_out_of_memory(err);
+    return ki_input_name_after_blob(input, err);
 }
 
 kingest_status ki_input_open_local(const char *spec, ki_watch *watch, ki_input *out,

@@ -26,6 +26,8 @@ typedef struct {
 /* A file, folder, glob, named pipe or "-". KINGEST_EUSAGE if nothing is there. */
 kingest_status ki_input_open_local(const char *spec, ki_watch *watch, ki_input *out,
                                    kingest_error *err);
+/* Sets `name` and `named`, for the one file that the user named. */
+kingest_status ki_input_name_after_blob(ki_input *input, kingest_error *err);
 /* Accepts a zeroed or half-built input. */
 void ki_input_close(ki_input *input);
 bool ki_input_repeatable(const ki_input *input);
