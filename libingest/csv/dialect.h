@@ -26,5 +26,6 @@ typedef struct {
     ki_buffer header;      /* as written, to know a repeat of it; empty if there is none */
     size_t data_offset;
     uint64_t data_line;
-    bool regular; /* the first lines all have the same number of fields, two or more */
+    bool decimal_commas; /* in the first MiB, in any column */
+    bool regular;        /* the first lines all have the same number of fields, two or more */
 } ki_layout;

@@ -26,8 +26,9 @@ static kingest_status find_width(const ki_sample *sample, ki_outline *out, kinge
     return KINGEST_OK;
 }
 
+/* Separators at the end of the header or of the rows make no difference in width. */
 static bool off_width(const ki_sample_record *record, const ki_outline *outline) {
-    return record->filled && record->filled != outline->filled;
+    return record->filled && record->fields != outline->width && record->filled != outline->filled;
 }
 
 /* Moves `top` below the titles. Returns how many have neither a # nor a blank line to show it. */
@@ -39,8 +40,7 @@ static size_t pass_titles(const ki_sample *sample, ki_outline *out) {
         run_end = KI_MAX(run_end, out->top);
         while (run_end < sample->count && off_width(&records[run_end], out))
             run_end++;
-        bool blank_below = run_end + 1 < sample->count && !records[run_end].filled &&
-                           (record->fields != out->width || run_end - out->top < 32);
+        bool blank_below = run_end + 1 < sample->count && !records[run_end].filled;
         if (!record->filled ||
             (off_width(record, out) && (blank_below || sample->text.data[record->start] == '#')))
             continue;
@@ -78,8 +78,12 @@ kingest_status ki_outline_find(ki_sample *sample, const ki_rules *rules, bool al
     /* One column whose cells happen to hold this delimiter looks like a titled, ragged table. */
     if (titles && (share < 0.7 || fitting < 2 || titles > fitting))
         return KINGEST_OK;
+    /* Without names below it, a title is more likely a header under another delimiter. */
+    double doubt = !titles                                                     ? 0
+                   : ki_outline_top_row(sample, out, rules) == KI_TOP_IS_NAMES ? 0.001
+                                                                               : 0.55;
     /* Rows of one width count most; then the lack of titles, typed cells, and width. */
-    out->score = share - (titles ? 0.3 + 0.02 * (double)KI_MIN(titles, 5) : 0) +
+    out->score = share - doubt - 0.002 * (double)KI_MIN(titles, 5) +
                  0.01 * typed_share(sample, out, rules) + 0.0001 * (double)KI_MIN(out->width, 20);
     return KINGEST_OK;
 }
@@ -154,4 +158,13 @@ ki_top_row ki_outline_top_row(ki_sample *sample, const ki_outline *outline, cons
     for (size_t record = top + 1; record < KI_MIN(sample->count, top + 4); record++)
         years_below &= counts(sample, record);
     return counts(sample, top) && !years_below ? KI_TOP_COUNTS : KI_TOP_IS_DATA;
+}
+
+bool ki_outline_is_plain(ki_sample *sample, const ki_outline *outline, const ki_rules *rules) {
+    bool plain = outline->width > 1 && outline->top == 0;
+    for (size_t i = 0; i < sample->count && plain; i++)
+        plain = sample->records[i].fields == outline->width;
+    for (size_t column = 0; column < outline->width && plain; column++)
+        plain = !(ki_judge_any(ki_sample_cell(sample, 0, column), rules) & KI_HAS_VALUE);
+    return plain;
 }

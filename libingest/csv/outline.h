@@ -22,3 +22,5 @@ typedef enum {
 } ki_top_row;
 
 ki_top_row ki_outline_top_row(ki_sample *sample, const ki_outline *outline, const ki_rules *rules);
+/* Whether the first record is all words, and every other has its width. */
+bool ki_outline_is_plain(ki_sample *sample, const ki_outline *outline, const ki_rules *rules);

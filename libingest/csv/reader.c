@@ -5,17 +5,17 @@
 #include "base/utf8.h"
 #include "csv/scan.h"
 
-enum { ROWS_THAT_PROVE_A_DIALECT = 1000, EMPTY_ROW = 0, SCAN_PADDING = 64 };
+enum { ROWS_THAT_PROVE_A_DIALECT = 1000, EMPTY_ROW = 0, SCAN_PADDING = 64, BAD_ROW_GROWTH = 64 };
 
 typedef struct {
     ki_csv_reader *reader;
     ki_block *block;
     const ki_layout *layout;
     size_t at;   /* the start of the next record */
-    size_t size; /* the size asked for, which also bounds the cells made from nothing */
-    size_t cells_made;
+    size_t size; /* the size asked for, which also bounds `growth` */
+    size_t growth;
     size_t records;
-    bool last; /* no text follows */
+
     bool full;
 } splitter;
 
@@ -67,17 +67,17 @@ static void add_row(splitter *s, size_t first_mark) {
     s->reader->first_rows++;
 }
 
-/* Bounds a block whose rows have far more cells than bytes. */
-static void count_made_cells(splitter *s) {
-    s->cells_made += s->layout->names.count;
-    s->full = s->cells_made > s->size;
+/* Bounds a block whose rows take far more memory than text: cells made from nothing, or reasons. */
+static void count_growth(splitter *s, size_t amount) {
+    s->growth += amount;
+    s->full |= s->growth > s->size;
 }
 
 /* False if the block has filled up first. */
 static bool add_waiting_rows(splitter *s) {
     for (; s->reader->waiting_bare_rows && !s->full; s->reader->waiting_bare_rows--) {
         add_row(s, EMPTY_ROW);
-        count_made_cells(s);
+        count_growth(s, s->layout->names.count);
         s->block->bare_rows++;
     }
     return !s->full;
@@ -87,6 +87,7 @@ static void add_bad_row(splitter *s, size_t next, ki_fault fault, size_t fields)
     ki_csv_reader *reader = s->reader;
     ki_bad_row row = ki_bad_row_at(s->block, s->at, next, fault, fields);
     ki_buffer_append(&s->block->bad_rows, &row, sizeof row);
+    count_growth(s, BAD_ROW_GROWTH);
     if (reader->first_rows++ < ROWS_THAT_PROVE_A_DIALECT && reader->first_bad_rows++ == 0) {
         size_t lines = ki_count_byte(s->block->text.data, s->at, s->layout->dialect.newline);
         ki_buffer_printf(&reader->first_fault, "line %" PRIu64 " has ",
@@ -130,7 +131,7 @@ static void add_padded_row(splitter *s, size_t first, size_t fields) {
         padded[i + 1] = padded[i] + 1;
     add_row(s, mark_count(s));
     s->block->marks.size += (columns + 1) * sizeof *padded;
-    count_made_cells(s);
+    count_growth(s, columns);
 }
 
 static bool repeats_header(const splitter *s, ki_span line) {
@@ -177,6 +178,7 @@ static size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_end
         return record;
     const char *text = s->block->text.data, *header = s->layout->header.data;
     const size_t fields = s->layout->usual_fields, columns = s->layout->names.count;
+    const size_t bare_size = s->layout->dialect.skip_space ? 2 * fields : fields;
     const uint32_t *marks = marks_at(s, base);
     /* A repeated header starts as the header does, or with a byte-order mark. */
     const uint64_t compared =
@@ -186,7 +188,8 @@ static size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_end
     for (; record < records && line_ends[record] == first + fields; record++, first += fields) {
         const char *line = text + marks[first];
         size_t next = marks[first + fields], cr = text[KI_MAX(next, 2) - 2] == '\r';
-        if (KI_UNLIKELY((next - marks[first] <= fields + 2 * cr) | (*line == '\xEF') |
+        if (KI_UNLIKELY((next - marks[first] <= bare_size + cr) |
+                        (cr & (text[KI_MAX(next, 3) - 3] == '\r')) | (*line == '\xEF') |
                         ((ki_load64(line) & compared) == header_start) |
                         (next - marks[first + columns] > fields - columns + cr)))
             break;
@@ -235,41 +238,38 @@ static bool take_scanned(splitter *s) {
 /* Returns false if the record needs more text. */
 static bool take_parsed(splitter *s) {
     ki_block *block = s->block;
-    const ki_dialect *dialect = &s->layout->dialect;
-    const char *text = block->text.data;
-    size_t first = mark_count(s), size = KI_MIN(block->text.size, s->at + KI_LONGEST_RECORD + 1);
-    ki_record_end end = ki_record_parse(dialect, text, s->at, size, &block->marks);
+    size_t first = mark_count(s), next;
+    ki_record_end end = ki_record_parse(&s->reader->parser, s->at, &block->marks, &next);
     block->escapes = true;
+    if (end == KI_RECORD_CUT || block->marks.failed)
+        return false;
     if (end == KI_RECORD_WHOLE) {
-        if (block->marks.failed)
-            return false;
         size_t fields = mark_count(s) - first - 1;
         check_quotes_on_trial(s, first, fields);
         take_record(s, first, fields);
-        return true;
-    }
-    const char *line_end = memchr(text + s->at, dialect->newline, size - s->at);
-    if (!line_end || (end == KI_RECORD_CUT && !s->last && size - s->at <= KI_LONGEST_RECORD))
-        return false;
-    if (dialect->quote_on_trial) {
+    } else if (s->layout->dialect.quote_on_trial) {
         s->full = s->reader->quotes_are_text = true;
     } else if (add_waiting_rows(s)) {
-        size_t next = (size_t)(line_end + 1 - text);
-        add_bad_row(s, next, end == KI_RECORD_CUT ? KI_QUOTE_NEVER_CLOSED : KI_TEXT_AFTER_QUOTE, 0);
+        add_bad_row(s, next, end == KI_RECORD_BROKEN ? KI_TEXT_AFTER_QUOTE : KI_QUOTE_NEVER_CLOSED,
+                    0);
         s->at = next;
     }
     return true;
 }
 
 static void split(splitter *s) {
-    bool scanning = ki_scan_reads(s->reader->kernel, &s->layout->dialect);
-    size_t size = s->block->text.size;
-    while (s->at < size && !s->full) {
-        bool no_more_text = s->last || size > KI_LONGEST_RECORD;
-        if (scanning && !take_scanned(s) && !no_more_text)
+    ki_record_parser *parser = &s->reader->parser;
+    parser->dialect = &s->layout->dialect;
+    parser->text = s->block->text.data;
+    parser->size = s->block->text.size;
+    /* A block that has grown for one long record takes that alone. */
+    bool grown = parser->size > s->size + 1,
+         scans = !grown && ki_scan_reads(s->reader->kernel, parser->dialect);
+    while (s->at < parser->size && !s->full) {
+        if (scans && parser->offset + s->at >= parser->broken_until && !take_scanned(s) &&
+            !parser->last)
             break;
-        /* After one long record, the rest goes into blocks of the usual size. */
-        if (s->at == size || s->full || !take_parsed(s) || s->at > 2 * s->size)
+        if (s->at == parser->size || s->full || !take_parsed(s) || grown)
             break;
     }
 }
@@ -307,20 +307,21 @@ kingest_status ki_csv_next(ki_csv_reader *reader, size_t size, ki_block *block,
     KI_TRY(start_block(reader, block, err));
     splitter s = {reader, block, reader->layout, .size = size};
     for (;; size = KI_MIN(2 * size, KI_LONGEST_RECORD + 1)) {
-        KI_TRY(fill(reader, &block->text, size, &s.last, err));
+        KI_TRY(fill(reader, &block->text, size, &reader->parser.last, err));
         split(&s);
         if (block->marks.failed || block->rows.failed || block->bad_rows.failed ||
             reader->line_ends.failed)
             return ki_out_of_memory(err);
-        if (s.at || s.full || s.last)
+        if (s.at || s.full || reader->parser.last)
             break;
         if (size > KI_LONGEST_RECORD)
             return ki_fail(err, KINGEST_EDATA, "%s: line %" PRIu64 " is over the limit of 64 MiB",
                            reader->path, block->first_line);
     }
-    reader->ended = (s.last && s.at == block->text.size) || reader->quotes_are_text;
+    reader->ended = (reader->parser.last && s.at == block->text.size) || reader->quotes_are_text;
     give_back(reader, block->text.data + s.at, block->text.size - s.at);
     block->text.size = s.at;
+    reader->parser.offset += s.at;
     reader->lines += block->quotes || block->escapes
                          ? ki_count_byte(block->text.data, s.at, s.layout->dialect.newline)
                          : s.records;

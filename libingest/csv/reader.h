@@ -20,6 +20,7 @@ typedef struct {
     ki_buffer backlog; /* read, and from `backlog_start` not yet in a block */
     size_t backlog_start;
     bool source_ended;
+    ki_record_parser parser;
     ki_buffer line_ends;
     uint64_t lines;
     size_t waiting_bare_rows; /* rows only if data follows */

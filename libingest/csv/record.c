@@ -5,19 +5,19 @@ typedef struct {
     const char *text;
     size_t at;
     size_t size;
-} parser;
+} cursor;
 
-static bool at_delimiter(const parser *p) {
+static bool at_delimiter(const cursor *p) {
     const ki_dialect *d = p->dialect;
     return p->text[p->at] == d->delimiter[0] && p->size - p->at >= d->delimiter_size &&
            (d->delimiter_size == 1 || !memcmp(p->text + p->at, d->delimiter, d->delimiter_size));
 }
 
-static bool at_escape(const parser *p) {
+static bool at_escape(const cursor *p) {
     return p->dialect->escape && p->text[p->at] == p->dialect->escape;
 }
 
-static void pass_bare_field(parser *p) {
+static void pass_bare_field(cursor *p) {
     const char *text = p->text, newline = p->dialect->newline, first = p->dialect->delimiter[0];
     for (size_t at = p->at, size = p->size;; at += at_escape(p) ? 2 : 1) {
         while (!p->dialect->escape && at < size && text[at] != newline && text[at] != first)
@@ -28,7 +28,7 @@ static void pass_bare_field(parser *p) {
     }
 }
 
-static ki_record_end pass_quoted_field(parser *p) {
+static ki_record_end pass_quoted_field(cursor *p) {
     char quote = p->dialect->quote, newline = p->dialect->newline;
     for (p->at++; p->at + 1 < p->size; p->at++) {
         if (p->text[p->at] == quote && p->text[p->at + 1] != quote)
@@ -49,27 +49,47 @@ static ki_record_end pass_quoted_field(parser *p) {
     return cut ? KI_RECORD_CUT : KI_RECORD_BROKEN;
 }
 
-ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start,
-                              size_t size, ki_buffer *marks) {
-    parser p = {dialect, text, start, size};
-    size_t before = marks->size;
-    ki_buffer_add32(marks, (uint32_t)start);
+static ki_record_end pass_record(cursor *p, ki_buffer *marks) {
+    const ki_dialect *dialect = p->dialect;
+    ki_buffer_add32(marks, (uint32_t)p->at);
     for (;;) {
         ki_record_end end = KI_RECORD_WHOLE;
-        if (p.at < size && dialect->quote && text[p.at] == dialect->quote)
-            end = pass_quoted_field(&p);
+        if (p->at < p->size && dialect->quote && p->text[p->at] == dialect->quote)
+            end = pass_quoted_field(p);
         else
-            pass_bare_field(&p);
-        if (p.at >= size || end != KI_RECORD_WHOLE) {
-            marks->size = before;
-            return p.at >= size ? KI_RECORD_CUT : end;
-        }
-        ki_buffer_add32(marks, (uint32_t)p.at + 1);
-        if (text[p.at] == dialect->newline)
+            pass_bare_field(p);
+        if (p->at >= p->size || end != KI_RECORD_WHOLE)
+            return p->at >= p->size ? KI_RECORD_CUT : end;
+        ki_buffer_add32(marks, (uint32_t)p->at + 1);
+        if (p->text[p->at] == dialect->newline)
             return KI_RECORD_WHOLE;
-        p.at += dialect->delimiter_size;
-        p.at += dialect->skip_space && p.at < size && text[p.at] == ' ';
+        p->at += dialect->delimiter_size;
+        p->at += dialect->skip_space && p->at < p->size && p->text[p->at] == ' ';
     }
+}
+
+ki_record_end ki_record_parse(ki_record_parser *parser, size_t start, ki_buffer *marks,
+                              size_t *next) {
+    size_t size = KI_MIN(parser->size, start + KI_LONGEST_RECORD + 1), before = marks->size;
+    const char *line_end = memchr(parser->text + start, parser->dialect->newline, size - start);
+    if (!line_end)
+        return KI_RECORD_CUT;
+    *next = (size_t)(line_end + 1 - parser->text);
+    bool doomed = parser->offset + *next <= parser->broken_until;
+    cursor p = {parser->dialect, parser->text, start, doomed ? *next : size};
+    ki_record_end end = pass_record(&p, marks);
+    if (end == KI_RECORD_WHOLE) {
+        *next = p.at + 1;
+        return end;
+    }
+    marks->size = before;
+    if (doomed)
+        return end == KI_RECORD_CUT ? parser->broken_how : end;
+    if (end == KI_RECORD_CUT && !parser->last && size - start <= KI_LONGEST_RECORD)
+        return end;
+    parser->broken_until = parser->offset + KI_MIN(p.at, size);
+    parser->broken_how = end == KI_RECORD_CUT ? KI_RECORD_NEVER_CLOSED : end;
+    return parser->broken_how;
 }
 
 static const char *find_special(const ki_dialect *dialect, bool quoted, const char *at,

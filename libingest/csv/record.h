@@ -9,13 +9,28 @@
 
 typedef enum {
     KI_RECORD_WHOLE,
-    KI_RECORD_CUT,    /* the text ends before the record does */
-    KI_RECORD_BROKEN, /* there is text after a closing quote */
+    KI_RECORD_CUT,          /* the text ends before the record does */
+    KI_RECORD_BROKEN,       /* there is text after a closing quote */
+    KI_RECORD_NEVER_CLOSED, /* at the end of the file, or at the limit of a record */
 } ki_record_end;
 
-/* Appends the marks (uint32_t) of the record at `start`, the start included, if it is whole. */
-ki_record_end ki_record_parse(const ki_dialect *dialect, const char *text, size_t start,
-                              size_t size, ki_buffer *marks);
+/* Start from {dialect}; `text`, `size`, `offset` and `last` follow the part of the file in hand. */
+typedef struct {
+    const ki_dialect *dialect;
+    const char *text;
+    size_t size;
+    uint64_t offset; /* of `text` in the file */
+    bool last;       /* no text follows */
+    /* A record with broken quoting was within quotes at each of its line ends, so any other that
+     * still is at one of them fails in the same way. Knowing that keeps the time linear. */
+    uint64_t broken_until;
+    ki_record_end broken_how;
+} ki_record_parser;
+
+/* Appends the marks (uint32_t) of the record at `start`, the start included, if it is whole. Unless
+ * it is cut, *next is where to go on: after the record, or after its first line if it is broken. */
+ki_record_end ki_record_parse(ki_record_parser *parser, size_t start, ki_buffer *marks,
+                              size_t *next);
 
 /* Field `index` without the rest of its delimiter, the line's CRs or the space after a comma. */
 static inline ki_cell ki_record_field(const ki_dialect *dialect, const char *text,

@@ -30,27 +30,26 @@ kingest_status ki_sample_split(ki_sample *sample, const ki_dialect *dialect, ki_
     sample->dialect = *dialect;
     KI_TRY(copy_text(sample, text, whole, err));
     const char *data = sample->text.data;
-    for (size_t at = 0, size = sample->text.size; at < size;) {
+    ki_record_parser parser = {dialect, data, sample->text.size, .last = whole};
+    for (size_t at = 0, next; at < parser.size; at = next) {
         size_t first = sample->marks.size / sizeof(uint32_t);
-        ki_record_end end = ki_record_parse(dialect, data, at, size, &sample->marks);
-        const char *line_end = memchr(data + at, dialect->newline, size - at);
-        if (!line_end || (end == KI_RECORD_CUT && !whole))
+        ki_record_end end = ki_record_parse(&parser, at, &sample->marks, &next);
+        if (end == KI_RECORD_CUT)
             break;
         ki_sample_record *r = KI_ADD(sample->records, sample->count);
         if (!r || sample->marks.failed)
             return ki_out_of_memory(err);
-        *r = (ki_sample_record){at, (size_t)(line_end + 1 - data), first, 1, 1, .broken = true};
+        *r = (ki_sample_record){at, next, first, 1, 1, .broken = true};
         if (end == KI_RECORD_WHOLE) {
             const uint32_t *marks = (const uint32_t *)sample->marks.data + first;
             r->broken = false;
             r->filled = r->fields = sample->marks.size / sizeof(uint32_t) - first - 1;
-            r->next = marks[r->fields];
+
             while (r->filled && !ki_sample_cell(sample, sample->count - 1, r->filled - 1).size)
                 r->filled--;
             sample->quotes_fail_trial |= ki_record_fails_trial(dialect, data, marks, r->fields);
         }
         sample->quotes_fail_trial |= r->broken && dialect->quote_on_trial;
-        at = r->next;
     }
     return KINGEST_OK;
 }

@@ -6,6 +6,7 @@
 #include "csv/block.h"
 #include "csv/names.h"
 #include "csv/outline.h"
+#include "schema/judge.h"
 
 typedef struct {
     const char *path;
@@ -27,7 +28,7 @@ static char find_newline(ki_span text) {
     for (size_t i = 0; i < text.size; i++) {
         quoted ^= text.data[i] == '"';
         bool lf = text.data[i] == '\n';
-        if (lf && (!cr || (i + 1 < text.size && (!quoted || text.data[i - 1] == '\r'))))
+        if (lf && (!cr || (i + 1 < text.size && !quoted)))
             return '\n';
         quoted_lf |= lf && quoted;
         cr |= text.data[i] == '\r' && i + 1 < text.size && text.data[i + 1] != '\n' &&
@@ -58,6 +59,10 @@ static kingest_status read_head(sniffer *s, ki_replay *replay, kingest_error *er
         const char *end = memchr(s->text.data + s->offset, s->newline, s->text.size - s->offset);
         s->offset = end ? (size_t)(end + 1 - s->text.data) : s->text.size;
     }
+    if (s->hints->skip_lines && s->text.size && s->offset == s->text.size)
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "%s has no line after the %" PRIu64 " that --skip-lines skips", s->path,
+                       s->hints->skip_lines);
     s->text = (ki_span){s->text.data + s->offset, s->text.size - s->offset};
     return KINGEST_OK;
 }
@@ -137,6 +142,29 @@ static kingest_status pick_dialect(sniffer *s, kingest_error *err) {
     return KINGEST_OK;
 }
 
+static bool may_have_decimal_commas(const sniffer *s) {
+    return s->rules.semicolons && !s->rules.decimal && memchr(s->text.data, ',', s->text.size);
+}
+
+/* Most files show at a glance a row of words above rows of the same width, and the rest of the
+ * first MiB would only cost time. */
+static kingest_status judge_dialect(sniffer *s, kingest_error *err) {
+    enum { GLANCE = 32 * KI_KIB, LEAST_ROWS = 8 };
+    ki_span all = s->text;
+    bool whole = s->whole;
+    if (all.size <= GLANCE)
+        return pick_dialect(s, err);
+    s->text.size = GLANCE;
+    s->whole = false;
+    KI_TRY(pick_dialect(s, err));
+    s->text = all;
+    s->whole = whole;
+    bool plain = s->sample.count >= LEAST_ROWS && !s->sample.dialect.skip_space &&
+                 !may_have_decimal_commas(s) &&
+                 ki_outline_is_plain(&s->sample, &s->outline, &s->rules);
+    return plain ? KINGEST_OK : pick_dialect(s, err);
+}
+
 static uint64_t line_at(const sniffer *s, size_t offset) {
     return 1 + s->hints->skip_lines + ki_count_byte(s->sample.text.data, offset, s->newline);
 }
@@ -162,11 +190,15 @@ static ki_top_row settle_top(sniffer *s) {
     return judge_top(s);
 }
 
-static bool names_follow(sniffer *s) {
+/* A full record just below the top that looks more like the header; else 0. */
+static size_t likelier_header(sniffer *s) {
+    const ki_sample_record *records = s->sample.records;
     ki_outline lower = s->outline;
-    return ++lower.top < s->sample.count &&
-           s->sample.records[lower.top].filled > s->sample.records[s->outline.top].filled &&
-           ki_outline_top_row(&s->sample, &lower, &s->rules) == KI_TOP_IS_NAMES;
+    for (size_t end = KI_MIN(s->sample.count, lower.top + 20); ++lower.top < end;)
+        if (records[lower.top].filled == lower.filled)
+            return ki_outline_top_row(&s->sample, &lower, &s->rules) == KI_TOP_IS_NAMES ? lower.top
+                                                                                        : 0;
+    return 0;
 }
 
 static kingest_status note_top(sniffer *s, ki_top_row top, kingest_error *err) {
@@ -187,11 +219,12 @@ static kingest_status note_top(sniffer *s, ki_top_row top, kingest_error *err) {
                               "line %" PRIu64 " looks like data, so there is no "
                               "header; --header takes it for names, and --names gives some",
                               line);
-    if (top == KI_TOP_UNKNOWN && names_follow(s))
+    size_t lower = top == KI_TOP_UNKNOWN ? likelier_header(s) : 0;
+    if (lower)
         return ki_strings_add(s->notes, err,
-                              "the header seems to have two rows, and the first was "
-                              "taken; --skip-lines %" PRIu64 " takes the second",
-                              line);
+                              "line %" PRIu64 " was taken for the header, but a later one "
+                              "looks more like it; --skip-lines %" PRIu64 " takes that",
+                              line, line_at(s, records[lower].start) - 1);
     const char *why = s->hints->names.count ? "--names replaced it" : NULL;
     if (top == KI_TOP_COUNTS)
         why = "its numbers count from 0 or through years";
@@ -248,17 +281,37 @@ static kingest_status count_columns(sniffer *s, bool has_header, ki_layout *out,
     return KINGEST_OK;
 }
 
-/* "price" above "12,5" is as likely one column as a title above two without a header. */
+/* "price" above "12,5", or "genres" above "Action|Comedy", is as likely the name of one column as
+ * the title of several. */
 static kingest_status check_one_column(const sniffer *s, ki_top_row top, kingest_error *err) {
     const ki_sample_record *first = s->sample.records;
-    if (top != KI_TOP_IS_DATA || s->outline.top != 1 || s->outline.width != 2 ||
-        first->fields != 1 || !first->filled || s->text.data[0] == '#' ||
-        s->sample.dialect.delimiter[0] != ',' || s->hints->dialect.delimiter_size ||
-        s->hints->no_header || s->hints->names.count)
+    const ki_dialect *dialect = &s->sample.dialect;
+    const ki_sniff_hints *hints = s->hints;
+    bool decimals = top == KI_TOP_IS_DATA && s->outline.width == 2 && dialect->delimiter[0] == ',';
+    bool lists = top == KI_TOP_UNKNOWN && (dialect->skip_space || dialect->delimiter[0] == '|');
+    if (!(decimals || lists) || s->outline.top != 1 || first->fields != 1 || !first->filled ||
+        s->text.data[0] == '#' || hints->dialect.delimiter_size || hints->no_header ||
+        hints->names.count)
         return KINGEST_OK;
-    return ki_fail_member(
-        err, s->path, "--delimiter ';' reads it as one column, and --skip-lines 1 as two",
-        "line 1 may be the name of one column with commas in it, or a title above two");
+    return ki_fail_member(err, s->path,
+                          "--delimiter ';' reads it as one column, and --skip-lines 1 as several",
+                          "line 1 may be the name of one column with '%s' in its cells, or a title",
+                          dialect->delimiter);
+}
+
+/* Judged here, because a column that has them may end up as text for another reason. */
+static bool shows_decimal_commas(sniffer *s) {
+    for (size_t record = s->outline.top; record < s->sample.count; record++) {
+        for (size_t column = 0; column < s->sample.records[record].filled; column++) {
+            ki_span cell = ki_sample_cell(&s->sample, record, column);
+            const char *unit = memchr(cell.data, ' ', cell.size);
+            cell.size = unit ? (size_t)(unit - cell.data) : cell.size;
+            if (memchr(cell.data, ',', cell.size) &&
+                (ki_judge_any(cell, &s->rules) & KI_HAS_SURE_COMMA))
+                return true;
+        }
+    }
+    return false;
 }
 
 static kingest_status lay_out(sniffer *s, ki_layout *out, kingest_error *err) {
@@ -285,6 +338,7 @@ static kingest_status lay_out(sniffer *s, ki_layout *out, kingest_error *err) {
     KI_TRY(ki_buffer_check(&out->header, err));
     size_t start = has_header ? top->next : top->start;
     out->dialect = s->sample.dialect;
+    out->decimal_commas = may_have_decimal_commas(s) && shows_decimal_commas(s);
     out->data_line = line_at(s, start);
     out->data_offset = s->offset + KI_MIN(start, s->text.size);
     out->regular = s->outline.width > 1 && s->sample.count > s->outline.top + 1 &&
@@ -304,7 +358,7 @@ kingest_status ki_sniff(ki_replay *replay, const char *path, const ki_sniff_hint
     *out = (ki_layout){0};
     kingest_status status = read_head(&s, replay, err);
     if (status == KINGEST_OK)
-        status = pick_dialect(&s, err);
+        status = judge_dialect(&s, err);
     if (status == KINGEST_OK && s.outline.top < s.sample.count)
         status = lay_out(&s, out, err);
     else if (status == KINGEST_OK && !s.whole)

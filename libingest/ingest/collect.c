@@ -44,6 +44,22 @@ static kingest_status keep_shard(ki_run *run, ki_shard *shard, kingest_error *er
     return KINGEST_OK;
 }
 
+/* Keeps what may be a table only for its place in a run of shards, since an archive may hold a
+ * million text files. */
+static kingest_status keep_if_counted(ki_run *run, ki_shard *shard, kingest_error *err) {
+    enum { MOST_KEPT = 100000 };
+    if (shard && shard->path) {
+        ki_span stem = ki_member_stem(shard->path), counter = {stem.data + stem.size, 0};
+        shard->maybe_table = true;
+        if (shard->layout.names.count || run->shard_count >= MOST_KEPT ||
+            !ki_previous_counter(stem, &counter)) {
+            ki_shard_free(shard);
+            return KINGEST_OK;
+        }
+    }
+    return keep_shard(run, shard, err);
+}
+
 /* Whether -f takes the member by its name, and not as one of "train*". */
 static bool is_named(kingest_strings globs, const char *path) {
     for (size_t i = 0; i < globs.count; i++) {
@@ -113,6 +129,8 @@ static kingest_status choose(void *user, const ki_member *member, ki_choice *cho
     KI_TRY(list_member(run, member, false, err));
     if (kind == KI_TABLE || (selected && named && kind != KI_FOREIGN_TABLE))
         KI_TRY(keep_shard(run, new_shard(run, path, KI_LEFT_OUT), err));
+    else if (!selected && kind == KI_MAYBE_TABLE)
+        KI_TRY(keep_if_counted(run, new_shard(run, path, KI_LEFT_OUT), err));
     if (selected && (kind == KI_MAYBE_TABLE || find_shard(run, path)))
         *choice = unpack;
     else if (selected)
@@ -150,7 +168,8 @@ static kingest_status read_shard(ki_run *run, ki_shard *shard, ki_source *source
     if (status != KINGEST_OK)
         shard->state = KI_FAILED;
     if (shard->state == KI_EMPTY)
-        ki_listing_add(shard->maybe_table ? &run->irregular : &run->empty, "%s", shard->path);
+        ki_listing_add(run->crew.replay.size && shard->maybe_table ? &run->irregular : &run->empty,
+                       "%s", shard->path);
     return ki_run_tolerate(run, status, err);
 }
 
@@ -163,14 +182,14 @@ static kingest_status read_member(void *user, const ki_member *member, ki_choice
     ki_shard *shard = find_shard(run, member->path);
     if (shard)
         return read_shard(run, shard, source, err);
-    /* Kept only if it is a table, since an archive may hold a million text files. */
+
     shard = new_shard(run, member->path, KI_TO_READ);
     if (!shard || !shard->path)
         return keep_shard(run, shard, err);
     shard->maybe_table = true;
     kingest_status status = read_shard(run, shard, source, err);
-    if (status == KINGEST_OK && shard->state != KI_EMPTY)
-        return keep_shard(run, shard, err);
+    if (status == KINGEST_OK)
+        return (shard->state == KI_EMPTY ? keep_if_counted : keep_shard)(run, shard, err);
     ki_shard_free(shard);
     return status;
 }

@@ -7,13 +7,15 @@
 kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch,
                             kingest_error *err) {
     ki_decimal_prepare();
-    *crew = (ki_crew){settings, watch, .workers = calloc(settings->threads, sizeof *crew->workers)};
+    *crew = (ki_crew){settings, watch, .scratch_pool.lock = PTHREAD_MUTEX_INITIALIZER,
+                      .workers = calloc(settings->threads, sizeof *crew->workers)};
     for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
         crew->pools[i] = (ki_pool){.lock = PTHREAD_MUTEX_INITIALIZER};
     if (!crew->workers)
         return ki_out_of_memory(err);
     for (ki_worker *worker = crew->workers; worker < crew->workers + settings->threads; worker++) {
         worker->converter.simd = settings->kernel != KI_KERNEL_SCALAR;
+        worker->scratch.pool = &crew->scratch_pool;
         worker->encoder.pages.level = (int)settings->options.level;
         for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
             worker->arenas[i].pool = &crew->pools[i];
@@ -34,6 +36,7 @@ void ki_crew_free(ki_crew *crew) {
         ki_converter_free(&worker->converter);
         ki_encoder_free(&worker->encoder);
         ki_decoder_free(&worker->decoder);
+        ki_arena_reset(&worker->scratch);
         ki_buffer *buffers[] = {&worker->lessons, &worker->cells, &worker->vectors, &worker->bytes};
         for (size_t i = 0; i < KI_COUNT(buffers); i++)
             ki_buffer_free(buffers[i]);
@@ -41,5 +44,6 @@ void ki_crew_free(ki_crew *crew) {
             ki_arena_reset(&worker->arenas[i]);
     }
     free(crew->workers);
+    ki_pool_free(&crew->scratch_pool);
     ki_crew_end_reading(crew);
 }

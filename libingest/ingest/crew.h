@@ -20,6 +20,7 @@ typedef struct {
     ki_buffer vectors;
     ki_buffer bytes;
     ki_arena arenas[KI_MOST_GROUPS_IN_FLIGHT];
+    ki_arena scratch; /* for one column as it is mended */
     kingest_error err;
 } ki_worker;
 
@@ -29,6 +30,7 @@ typedef struct {
     const char *staging; /* NULL when nothing is stored */
     /* One for each group in flight, so that the peak is reached early and then stays. */
     ki_pool pools[KI_MOST_GROUPS_IN_FLIGHT];
+    ki_pool scratch_pool;
     ki_replay replay;
     ki_worker *workers; /* settings->threads of them */
 } ki_crew;

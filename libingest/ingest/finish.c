@@ -58,7 +58,7 @@ static kingest_status mend_chunk(finisher *f, ki_worker *worker, const ki_chunk 
                                  const ki_table_column *column, ki_rules rules,
                                  ki_encoded_chunk *out) {
     kingest_error *err = &worker->err;
-    ki_arena *scratch = &worker->arenas[1];
+    ki_arena *scratch = &worker->scratch;
     ki_arena_reset(scratch);
     worker->bytes.size = 0;
     char *bytes = ki_buffer_reserve(&worker->bytes, chunk->size);

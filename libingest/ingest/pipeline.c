@@ -127,12 +127,14 @@ static kingest_status type_block(pipeline *p, ki_worker *worker) {
         lessons[column].want_odd_line =
             !evidence->odd_line || evidence->odd_line > worker->block.first_line;
     }
+    size_t rows = ki_block_rows(&worker->block);
     g->typing++;
-    g->rows += ki_block_rows(&worker->block);
+    g->rows += rows;
     g->text_size += worker->block.text.size;
     /* Later blocks may take far more than the first, so what they really take also ends a group. */
     if (p->ended || !p->storing || g->rows >= MOST_ROWS_IN_A_GROUP ||
-        (double)g->text_size * p->memory_per_byte >= (double)p->group_size ||
+        (double)(g->text_size + worker->block.text.size) * p->memory_per_byte >
+            (double)p->group_size ||
         g->memory >= p->group_size + p->group_size / 4)
         p->filling++;
     pthread_mutex_unlock(&p->lock);
@@ -147,6 +149,7 @@ static kingest_status type_block(pipeline *p, ki_worker *worker) {
     KI_TRY(status);
     batches_of(g)[index] = batch;
     g->typing--;
+    g->rows -= rows - batch->rows.kept; /* those that did not fit a set type */
     g->memory += arena->used - before;
     take_lessons(p, worker, batch);
     return KINGEST_OK;
@@ -172,6 +175,7 @@ static kingest_status encode_column(pipeline *p, ki_worker *worker, size_t slot,
     if (!vectors)
         return ki_out_of_memory(&worker->err);
     uint32_t *losses = &lesson->evidence.losses;
+    ki_arena_reset(&worker->scratch);
     for (size_t i = 0; i < count; i++) {
         vectors[i] = batches_of(g)[i]->vectors[column];
         if (vectors[i].type == reading.type)
@@ -181,7 +185,7 @@ static kingest_status encode_column(pipeline *p, ki_worker *worker, size_t slot,
             return KINGEST_OK;
         }
         KI_TRY(ki_mend(&worker->converter, rules, lesson->known, p->shard->among_commas,
-                       &vectors[i], losses, arena, &worker->err));
+                       &vectors[i], losses, &worker->scratch, &worker->err));
     }
     ki_column whole = ki_column_of(vectors, count, reading.type);
     return ki_encode_chunk(&worker->encoder, &whole, arena, &g->chunks[column], &worker->err);

@@ -156,7 +156,8 @@ static int by_first_member(const void *left, const void *right) {
 static kingest_status add_single_tables(planner *p, ki_shard *const *shards, size_t count,
                                         kingest_error *err) {
     for (size_t i = 0; i < count; i++) {
-        if (p->fates[i] == TAKEN || (shards[i]->state == KI_EMPTY && shards[i]->maybe_table))
+        if (p->fates[i] == TAKEN || (shards[i]->maybe_table && shards[i]->state != KI_READ &&
+                                     shards[i]->state != KI_FAILED))
             continue;
         ki_planned_table *table = add_table(p, shards[i], 1);
         ki_span stem = ki_member_stem(shards[i]->path);

@@ -27,6 +27,7 @@ static kingest_status make_columns(ki_crew *crew, ki_shard *shard, kingest_error
                                    &shard->layout.dialect, &shard->rules[i], err);
         shard->evidence[i].facts = ki_first_facts(&shard->rules[i]);
     }
+    shard->among_commas = shard->layout.decimal_commas;
     return status;
 }
 
@@ -54,8 +55,8 @@ static kingest_status sniff(ki_crew *crew, ki_shard *shard, kingest_error *err) 
 static void forget_counts(ki_crew *crew, ki_shard *shard) {
     ki_watch_advance(crew->watch, 0, -(int64_t)shard->rows.kept);
     shard->rows = (ki_row_counts){0};
-    for (size_t i = 0; i < shard->layout.names.count; i++)
-        shard->evidence[i] = (ki_evidence){.facts = shard->evidence[i].facts};
+    for (ki_evidence *e = shard->evidence; e < shard->evidence + shard->layout.names.count; e++)
+        e->losses = e->nulls = e->null_like = e->padded = 0; /* what is known of odd cells stands */
 }
 
 /* While the start of the member is still in memory, going back costs no second download. */

@@ -81,6 +81,10 @@ static kingest_status read_hints(ki_settings *settings, kingest_error *err) {
     if (format && !strchr(format, '%'))
         return ki_fail(err, KINGEST_EUSAGE,
                        "--date-format takes a format such as %%d/%%m/%%Y, not '%s'", format);
+    for (const char *at = format; at && (at = strchr(at, '%')) && at[1]; at += 2)
+        if (strchr("UWVGg", at[1]))
+            return ki_fail(err, KINGEST_EUSAGE, "--date-format does not read week numbers (%%%c)",
+                           at[1]);
     hints->rules =
         (ki_rules){.trim = options->trim, .decimal = decimal ? *decimal : 0, .date_format = format};
     for (size_t i = 0; i < settings->nulls.count; i++)

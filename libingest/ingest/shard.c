@@ -19,7 +19,7 @@ bool ki_shard_has_commas(const ki_shard *shard) {
     for (size_t i = 0; i < shard->layout.names.count; i++)
         if (ki_decide(shard->evidence[i].facts, &shard->rules[i], false).decimal_comma)
             return true;
-    return false;
+    return shard->layout.decimal_commas;
 }
 
 bool ki_shard_lost_spelling(const ki_shard *shard) {

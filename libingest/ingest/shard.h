@@ -35,7 +35,7 @@ typedef struct {
 
     ki_layout layout;
     ki_rules *rules;           /* for each column, like the next two */
-    ki_evidence *evidence;     /* kept for reading again, when only its facts stand */
+    ki_evidence *evidence;     /* kept for reading again */
     kingest_strings *examples; /* in a draft */
     kingest_strings notes;
     ki_row_counts rows;

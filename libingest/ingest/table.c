@@ -48,6 +48,7 @@ static kingest_status join_shard(ki_table *table, ki_shard *shard, kingest_error
         column->shard_count++;
     }
     ki_row_counts_add(&table->rows, &shard->rows);
+    table->among_commas |= shard->layout.decimal_commas;
     return KINGEST_OK;
 }
 

@@ -21,7 +21,9 @@ bool ki_evidence_few_odd(const ki_evidence *evidence) {
 }
 
 bool ki_evidence_wants_counts(const ki_evidence *evidence) {
-    return evidence->typed < 100000 && evidence->odd <= 32 + evidence->typed / 10;
+    bool none_yet =
+        !evidence->odd && (!ki_surely_text(evidence->facts) || (evidence->facts & KI_HAS_ODD));
+    return none_yet || (evidence->typed < 100000 && evidence->odd <= 500 + evidence->typed / 10);
 }
 
 bool ki_can_mend(uint32_t losses, const ki_reading *reading) {

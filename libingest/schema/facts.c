@@ -23,8 +23,7 @@ static ki_reading text_because(ki_doubt doubt) {
 static ki_reading decide_number(ki_facts facts, const ki_rules *rules, bool among_commas) {
     bool point = !ki_all(facts, KI_NOT_POINT), comma = !ki_all(facts, KI_NOT_COMMA);
     ki_facts two_meanings = KI_HAS_COMMA | (among_commas ? KI_HAS_POINT : 0);
-    if (point ? comma && (facts & two_meanings)
-              : (facts & KI_HAS_COMMA) && !(facts & KI_HAS_SURE_COMMA))
+    if (point ? comma && (facts & two_meanings) : !(facts & KI_HAS_SURE_COMMA))
         return text_because(KI_DOUBT_DECIMAL);
     ki_reading reading = {.type = rules->type, .decimal_comma = !point};
     if (rules->set)
@@ -58,11 +57,11 @@ static ki_doubt conflict(ki_facts facts) {
         return KI_MIXED_ORDERS;
     if (ki_all(facts, KI_HAS_HUGE | KI_HAS_FRACTION))
         return KI_MIXED_HUGE;
-    return ki_all(facts, KI_HAS_POINT | KI_HAS_COMMA) ? KI_MIXED_DECIMALS : KI_NO_DOUBT;
+    return ki_all(facts, KI_HAS_POINT | KI_HAS_COMMA) ? KI_MIXED_DECIMALS : KI_MIXED_KINDS;
 }
 
 ki_reading ki_decide(ki_facts facts, const ki_rules *rules, bool among_commas) {
-    if (rules->set && ki_type_is_text(rules->type))
+    if ((rules->set || rules->drafted) && ki_type_is_text(rules->type))
         return (ki_reading){.type = rules->type};
     if (facts & KI_HAS_ODD)
         return text_because(KI_NO_DOUBT);
@@ -96,6 +95,8 @@ ki_advice ki_advise(ki_doubt doubt) {
                             "--type COLUMN=string keeps them as they are"},
         [KI_MIXED_HUGE] = {"it has decimals, and integers that a float64 would change",
                            "--type sets one kind aside"},
+        [KI_MIXED_KINDS] = {"it mixes numbers, dates, or true and false",
+                            "--type sets aside the rows that do not fit"},
         [KI_DOUBT_CODES] = {"cells like 12E3 may be codes",
                             "--type COLUMN=float64 makes them numbers"},
     };

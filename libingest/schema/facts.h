@@ -71,6 +71,7 @@ typedef enum {
     KI_MIXED_ORDERS,
     KI_MIXED_ZONES,
     KI_MIXED_HUGE,
+    KI_MIXED_KINDS,
     KI_DOUBT_CODES,
 } ki_doubt;
 

@@ -15,13 +15,33 @@ static kingest_status remember(ki_map *map, const char *name, size_t number, kin
     return slot ? KINGEST_OK : ki_out_of_memory(err);
 }
 
+typedef struct {
+    char text[1024];
+} pattern;
+
+/* What the paths of a table's shards have in common: each number in the name becomes a line break.
+ */
+static pattern pattern_of(const char *path) {
+    pattern result = {0};
+    const char *name = ki_base_name(path);
+    for (char *to = result.text; *path && to + 1 < result.text + sizeof result.text; path++)
+        if (path < name || !ki_is_digit(*path))
+            *to++ = *path;
+        else if (!ki_is_digit(path[1]))
+            *to++ = '\n';
+    return result;
+}
+
 kingest_status ki_schema_add_table(ki_schema *schema, const char *name, const char *member,
                                    kingest_error *err) {
     if (!KI_ADD(schema->columns, schema->count))
         return ki_out_of_memory(err);
     if (name)
         KI_TRY(remember(&schema->tables, name, schema->count, err));
-    return member ? remember(&schema->members, member, schema->count, err) : KINGEST_OK;
+    if (!member)
+        return KINGEST_OK;
+    KI_TRY(remember(&schema->members, member, schema->count, err));
+    return remember(&schema->members, pattern_of(member).text, schema->count, err);
 }
 
 kingest_status ki_schema_add_column(ki_schema *schema, const char *name, ki_span type, bool set,
@@ -82,6 +102,7 @@ kingest_status ki_schema_parse(ki_schema *schema, const char *text, const char *
 
 const ki_map *ki_schema_find(const ki_schema *schema, const char *member, kingest_strings names) {
     size_t number = ki_map_get(&schema->members, member);
+    number = number ? number : ki_map_get(&schema->members, pattern_of(member).text);
     for (size_t i = 0; i < names.count && !number; i++)
         number = ki_map_get(&schema->tables, names.items[i]);
     return number ? &schema->columns[number - 1] : schema->count == 1 ? schema->columns : NULL;

@@ -9,7 +9,7 @@
 /* Zero gives no types. */
 typedef struct {
     ki_map tables;  /* index + 1, by name */
-    ki_map members; /* the same, by the path of a table's first member */
+    ki_map members; /* the same, by the path of a table's first member, and by its pattern */
     ki_map *columns;
     size_t count;
 } ki_schema;

@@ -84,6 +84,15 @@ static void attempt_number(ki_span cell, char mark, const ki_rules *rules, attem
                                                                 : 0);
 }
 
+/* 192.168.100.200 */
+static bool is_address(const ki_number *number) {
+    uint64_t rest = number->digits;
+    int parts = 0;
+    for (; rest && rest % 1000 <= 255; rest /= 1000)
+        parts++;
+    return parts == 4 && !rest && !number->has_mark && !number->negative;
+}
+
 static ki_facts judge_number(ki_span cell, const ki_rules *rules, const ki_reading *reading,
                              ki_value *value) {
     char first = cell.data[0];
@@ -106,9 +115,13 @@ static ki_facts judge_number(ki_span cell, const ki_rules *rules, const ki_readi
     facts |= rules->decimal == '.' ? KI_NOT_COMMA : rules->decimal == ',' ? KI_NOT_POINT : 0;
     if (ki_all(facts, KI_NOT_NUMBER))
         return KI_NOT_NUMBER;
-    if (ki_all(facts, KI_NOT_POINT) &&
-        (rules->semicolons || rules->decimal || rules->set || comma.number.grouped))
-        facts |= KI_HAS_SURE_COMMA;
+    if (ki_all(facts, KI_NOT_POINT)) {
+        bool sure = rules->decimal ||
+                    (comma.number.grouped ? !is_address(&comma.number) : rules->semicolons);
+        if (!sure && rules->set)
+            return KI_NOT_NUMBER;
+        facts |= sure ? KI_HAS_SURE_COMMA : 0;
+    }
     if (reading) {
         const attempt *chosen = reading->decimal_comma ? &comma : &point;
         ki_facts unfit =

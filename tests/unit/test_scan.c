@@ -89,16 +89,13 @@ static void both_read_known_text(void **state) {
 
 static void random_text(const ki_layout *layout, uint64_t *seed, ki_buffer *out) {
     static const char *const fields[] = {
-        "",
-        "",
-        "1",
-        "h",
-        "\"\"",
-        "\"a,b\"",
-        "\"a\"\"\nb\"",
-        " \"x\"",
-        "a field that is long enough to cross from one mask of 64 bytes to the next"};
-    static const char *const noise[] = {"\"", "\r", "\n", ",", " ", "\"\r", "\r\n", "\xEF\xBB\xBF"};
+        "",        "",
+        " ",       "1",
+        "h",       "\"\"",
+        "\"a,b\"", "\"a\"\"\nb\"",
+        " \"x\"",  "a field that is long enough to cross from one mask of 64 bytes to the next"};
+    static const char *const noise[] = {"\"", "\",\"", "\r",   "\r\r", "\n",
+                                        ",",  " ",     "\"\r", "\r\n", "\xEF\xBB\xBF"};
     size_t calm = 1 + random_below(seed, 60);
     for (size_t rows = random_below(seed, 60); rows; rows--) {
         for (size_t i = 0; i < layout->usual_fields; i++) {
