@@ -19,12 +19,17 @@ typedef struct {
     bool full;
 } splitter;
 
+/* For the text, as much again to unescape, and cells made from nothing, which point past it. */
+static kingest_status make_room(const ki_csv_reader *reader, ki_buffer *text, size_t size,
+                                kingest_error *err) {
+    size_t room = 2 * (size + 1) + reader->layout->names.count;
+    return ki_buffer_reserve(text, room - text->size) ? KINGEST_OK : ki_out_of_memory(err);
+}
+
 static kingest_status fill(ki_csv_reader *reader, ki_buffer *text, size_t size, bool *last,
                            kingest_error *err) {
-    /* Cells made from nothing point up to one row's width past the text. */
-    char *to = ki_buffer_reserve(text, 2 * (size + 1) + reader->layout->names.count - text->size);
-    if (!to)
-        return ki_out_of_memory(err);
+    KI_TRY(make_room(reader, text, size, err));
+    char *to = text->data + text->size;
     size_t waiting = reader->backlog.size - reader->backlog_start;
     size_t got = KI_MIN(waiting, size - text->size);
     if (got)
@@ -44,14 +49,28 @@ static kingest_status fill(ki_csv_reader *reader, ki_buffer *text, size_t size, 
     return KINGEST_OK;
 }
 
-static void give_back(ki_csv_reader *reader, const char *text, size_t size) {
+/* Keeps the first `used` bytes of the text, and leaves the rest for the next block. */
+static kingest_status give_back(ki_csv_reader *reader, ki_buffer *text, size_t used,
+                                kingest_error *err) {
     ki_buffer *backlog = &reader->backlog;
+    size_t rest = text->size - used;
     if (reader->backlog_start < backlog->size) { /* all of the block came from there */
-        reader->backlog_start -= size;
-        return;
+        reader->backlog_start -= rest;
+    } else if (rest > 4 * KI_MIB && rest > used) { /* after a search for a closing quote */
+        ki_buffer_free(backlog);
+        *backlog = *text;
+        reader->backlog_start = used;
+        *text = (ki_buffer){0};
+        KI_TRY(make_room(reader, text, used, err));
+        ki_buffer_append(text, backlog->data, used);
+    } else {
+        if (backlog->capacity > 4 * KI_MIB)
+            ki_buffer_free(backlog);
+        backlog->size = reader->backlog_start = 0;
+        ki_buffer_append(backlog, text->data + used, rest);
     }
-    backlog->size = reader->backlog_start = 0;
-    ki_buffer_append(backlog, text, size);
+    text->size = used;
+    return ki_buffer_check(backlog, err);
 }
 
 static uint32_t *marks_at(const splitter *s, size_t index) {
@@ -319,13 +338,12 @@ kingest_status ki_csv_next(ki_csv_reader *reader, size_t size, ki_block *block,
                            reader->path, block->first_line);
     }
     reader->ended = (reader->parser.last && s.at == block->text.size) || reader->quotes_are_text;
-    give_back(reader, block->text.data + s.at, block->text.size - s.at);
-    block->text.size = s.at;
+    KI_TRY(give_back(reader, &block->text, s.at, err));
     reader->parser.offset += s.at;
     reader->lines += block->quotes || block->escapes
                          ? ki_count_byte(block->text.data, s.at, s.layout->dialect.newline)
                          : s.records;
-    KI_TRY(ki_buffer_check(&reader->backlog, err));
+
     return reader->quotes_are_text ? KINGEST_OK : check_dialect(reader, err);
 }
 

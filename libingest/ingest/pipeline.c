@@ -135,7 +135,7 @@ static kingest_status type_block(pipeline *p, ki_worker *worker) {
     if (p->ended || !p->storing || g->rows >= MOST_ROWS_IN_A_GROUP ||
         (double)(g->text_size + worker->block.text.size) * p->memory_per_byte >
             (double)p->group_size ||
-        g->memory >= p->group_size + p->group_size / 4)
+        g->memory >= p->group_size + p->group_size / 8)
         p->filling++;
     pthread_mutex_unlock(&p->lock);
 

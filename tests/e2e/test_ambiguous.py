@@ -100,3 +100,10 @@ def test_shards_without_a_csv_name_are_judged_before_any_is_left_out(kingest):
 @pytest.mark.parametrize("flags", [["--skip-lines", "5"], ["--date-format", "%Y-%W"]])
 def test_a_flag_that_cannot_be_followed_is_refused(kingest, flags):
     assert flags[0] in refusal_of_text(kingest, "a,b\n2020-10,2\n", *flags, code=2)
+
+
+def test_a_quote_left_open_far_from_the_end_costs_one_row(kingest):
+    rows = "".join(f"{n},some text\n" for n in range(600_000))
+    table = ingest_text(kingest, f'a,b\n{rows}1,"open\n{rows}', code=7)
+    assert table.column("a") == list(range(600_000)) * 2
+    assert [bad["line"] for bad in table.rejected] == [600_002]
