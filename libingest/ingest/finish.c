@@ -69,11 +69,24 @@ static kingest_status mend_chunk(finisher *f, ki_worker *worker, const ki_chunk 
     size_t count;
     uint32_t losses = 0;
     KI_TRY(ki_decode_chunk(&worker->decoder, chunk, bytes, scratch, &vectors, &count, err));
-    for (size_t i = 0; i < count; i++)
+    /* Different values stay different as they widen, so mending the distinct ones is enough. */
+    ki_encoder *encoder = &worker->encoder;
+    ki_column whole = ki_column_of(vectors, count, chunk->type);
+    bool indexed = false;
+    if (!ki_type_is_text(chunk->type))
+        KI_TRY(ki_encoder_index(encoder, &whole, column->reading.type, &indexed, err));
+    ki_vector entries = {(uint32_t)encoder->dictionary.count, (uint32_t)encoder->dictionary.count,
+                         .type = chunk->type};
+    if (indexed && !ki_vector_set_values(
+                       &entries, (const ki_value *)encoder->dictionary.entries.data, scratch))
+        return ki_out_of_memory(err);
+    for (size_t i = 0; i < (indexed ? 1 : count); i++)
         KI_TRY(ki_mend(&worker->converter, &rules, column->evidence.facts, f->table->among_commas,
-                       &vectors[i], &losses, scratch, err));
-    ki_column whole = ki_column_of(vectors, count, column->reading.type);
-    return ki_encode_chunk(&worker->encoder, &whole, &worker->arenas[0], out, err);
+                       indexed ? &entries : &vectors[i], &losses, scratch, err));
+    if (indexed)
+        return ki_encode_indexed(encoder, whole, &entries, &worker->arenas[0], out, err);
+    whole = ki_column_of(vectors, count, column->reading.type);
+    return ki_encode_chunk(encoder, &whole, &worker->arenas[0], out, err);
 }
 
 /* A chunk that needs no mending is left without pages, at its staged offset. */

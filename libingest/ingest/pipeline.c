@@ -4,8 +4,7 @@
 
 #include "base/threads.h"
 #include "csv/reader.h"
-#include "ingest/batch.h"
-#include "schema/mend.h"
+#include "ingest/group.h"
 
 #define USUAL_BLOCK (256 * KI_KIB)
 #define LARGEST_BLOCK (2 * KI_MIB)
@@ -13,17 +12,6 @@
 #define COLUMNS_WITHIN_BUDGET 2500
 #define MOST_ROWS_IN_A_GROUP KI_MIB
 #define CELLS_WORTH_A_TASK (256 * KI_KIB)
-
-typedef struct {
-    ki_buffer batches; /* ki_batch *, in order; NULL while it is being typed */
-    size_t typing;
-    size_t text_size;
-    size_t memory;
-    size_t rows;
-    size_t columns_taken;
-    size_t columns_done;
-    ki_encoded_chunk *chunks;
-} group;
 
 typedef struct {
     ki_crew *crew;
@@ -35,7 +23,7 @@ typedef struct {
 
     pthread_mutex_t lock; /* for all below, and for the shard's evidence and counts */
     pthread_cond_t changed;
-    group groups[KI_MOST_GROUPS_IN_FLIGHT];
+    ki_group groups[KI_MOST_GROUPS_IN_FLIGHT];
     size_t ring;
     size_t filling; /* counts on, and is taken modulo `ring`, as is `oldest` */
     size_t oldest;
@@ -55,14 +43,6 @@ typedef struct {
 } pipeline;
 
 /* The tasks are called with the lock, and let go of it while they work. */
-
-static size_t batch_count(const group *g) {
-    return g->batches.size / sizeof(ki_batch *);
-}
-
-static ki_batch **batches_of(const group *g) {
-    return (ki_batch **)g->batches.data;
-}
 
 /* Of several errors the one in the earliest block is told, as it would be with one thread. */
 static void record(pipeline *p, kingest_status status, const ki_worker *worker, size_t block) {
@@ -112,9 +92,9 @@ static void take_lessons(pipeline *p, ki_worker *worker, const ki_batch *batch) 
 
 static kingest_status type_block(pipeline *p, ki_worker *worker) {
     size_t slot = p->filling % p->ring;
-    group *g = &p->groups[slot];
+    ki_group *g = &p->groups[slot];
     ki_batch *batch = NULL;
-    size_t index = batch_count(g);
+    size_t index = ki_group_batch_count(g);
     ki_buffer_append(&g->batches, &batch, sizeof(ki_batch *));
     ki_lesson *lessons =
         (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
@@ -147,7 +127,7 @@ static kingest_status type_block(pipeline *p, ki_worker *worker) {
 
     pthread_mutex_lock(&p->lock);
     KI_TRY(status);
-    batches_of(g)[index] = batch;
+    ki_group_batches(g)[index] = batch;
     g->typing--;
     g->rows -= rows - batch->rows.kept; /* those that did not fit a set type */
     g->memory += arena->used - before;
@@ -163,36 +143,8 @@ static void read_and_type(pipeline *p, ki_worker *worker) {
     record(p, status, worker, block);
 }
 
-/* Batches typed before a later one widened the column are brought up to it here. */
-static kingest_status encode_column(pipeline *p, ki_worker *worker, size_t slot, size_t column) {
-    const group *g = &p->groups[slot];
-    const ki_rules *rules = &p->shard->rules[column];
-    ki_lesson *lesson = (ki_lesson *)worker->lessons.data + column;
-    ki_reading reading = ki_decide(lesson->known, rules, p->shard->among_commas);
-    ki_arena *arena = &worker->arenas[slot];
-    size_t count = batch_count(g);
-    ki_vector *vectors = (ki_vector *)ki_buffer_reserve(&worker->vectors, count * sizeof *vectors);
-    if (!vectors)
-        return ki_out_of_memory(&worker->err);
-    uint32_t *losses = &lesson->evidence.losses;
-    ki_arena_reset(&worker->scratch);
-    for (size_t i = 0; i < count; i++) {
-        vectors[i] = batches_of(g)[i]->vectors[column];
-        if (vectors[i].type == reading.type)
-            continue;
-        if (vectors[i].count && !ki_can_mend(*losses, &reading)) {
-            *losses |= KI_NOT_STORED;
-            return KINGEST_OK;
-        }
-        KI_TRY(ki_mend(&worker->converter, rules, lesson->known, p->shard->among_commas,
-                       &vectors[i], losses, &worker->scratch, &worker->err));
-    }
-    ki_column whole = ki_column_of(vectors, count, reading.type);
-    return ki_encode_chunk(&worker->encoder, &whole, arena, &g->chunks[column], &worker->err);
-}
-
 static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
-    group *g = &p->groups[slot];
+    ki_group *g = &p->groups[slot];
     size_t from = g->columns_taken;
     bool needed = p->storing && g->rows;
     size_t to = needed ? KI_MIN(p->columns, from + 1 + CELLS_WORTH_A_TASK / g->rows) : p->columns;
@@ -207,7 +159,7 @@ static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
         }
         pthread_mutex_unlock(&p->lock);
         for (size_t column = from; column < to && status == KINGEST_OK; column++)
-            status = encode_column(p, worker, slot, column);
+            status = ki_group_encode(g, p->shard, column, worker, &worker->arenas[slot]);
         pthread_mutex_lock(&p->lock);
         for (size_t column = from; column < to; column++)
             if ((p->shard->evidence[column].losses |= lessons[column].evidence.losses) &
@@ -218,23 +170,11 @@ static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
     record(p, status, worker, SIZE_MAX);
 }
 
-static kingest_status store_group(pipeline *p, ki_worker *worker, size_t slot) {
-    group *g = &p->groups[slot];
-    for (size_t i = 0; i < batch_count(g); i++)
-        KI_TRY(ki_segment_add_rejected(&p->writer, batches_of(g)[i]->rejected, &worker->err));
-    if (!g->rows)
-        return KINGEST_OK;
-    if (p->crew->settings->options.source_column)
-        KI_TRY(ki_encode_constant(&worker->encoder, p->shard->path, g->rows, &worker->arenas[slot],
-                                  &g->chunks[p->columns], &worker->err));
-    return ki_segment_add_group(&p->writer, g->chunks, &worker->err);
-}
-
 static void empty_slot(pipeline *p, size_t slot) {
-    group *g = &p->groups[slot];
+    ki_group *g = &p->groups[slot];
     for (size_t i = 0; i < p->crew->settings->threads; i++)
         ki_arena_reset(&p->crew->workers[i].arenas[slot]);
-    *g = (group){.batches = g->batches, .chunks = g->chunks};
+    *g = (ki_group){.batches = g->batches, .chunks = g->chunks};
     g->batches.size = 0;
 }
 
@@ -243,7 +183,9 @@ static void write_group(pipeline *p, ki_worker *worker) {
     if (p->storing) {
         p->writing = true;
         pthread_mutex_unlock(&p->lock);
-        kingest_status status = store_group(p, worker, slot);
+        const char *source = p->crew->settings->options.source_column ? p->shard->path : NULL;
+        kingest_status status =
+            ki_group_store(&p->groups[slot], source, &p->writer, worker, &worker->arenas[slot]);
         pthread_mutex_lock(&p->lock);
         p->writing = false;
         record(p, status, worker, SIZE_MAX);
@@ -263,7 +205,7 @@ static bool take_task(pipeline *p, ki_worker *worker) {
         return true;
     }
     for (size_t number = p->oldest; number < p->filling; number++) {
-        const group *g = &p->groups[number % p->ring];
+        const ki_group *g = &p->groups[number % p->ring];
         if (!g->typing && g->columns_taken < p->columns) {
             encode_columns(p, worker, number % p->ring);
             return true;

@@ -209,12 +209,12 @@ static kingest_status add_data_pages(job *j, kingest_error *err) {
 }
 
 /* How many distinct values a dictionary may have and still pay. */
-static size_t dictionary_limit(const ki_column *column) {
-    if (column->type == KI_CATEGORY) /* pyarrow reads no other text encoding as a categorical */
-        return column->count;
-    if (column->type == KI_STRING)
-        return column->count * 2 / 3;
-    return column->count / (ki_type_is_float(column->type) ? 3 : 8);
+static size_t dictionary_limit(ki_type type, size_t count) {
+    if (type == KI_CATEGORY) /* pyarrow reads no other text encoding as a categorical */
+        return count;
+    if (type == KI_STRING)
+        return count * 2 / 3;
+    return count / (ki_type_is_float(type) ? 3 : 8);
 }
 
 /* zstd's entropy coder sees bytes, so indices are smallest when they do not straddle them. */
@@ -228,8 +228,9 @@ static unsigned index_width(size_t entries) {
                          : width;
 }
 
-kingest_status ki_encode_chunk(ki_encoder *encoder, const ki_column *column, ki_arena *arena,
-                               ki_encoded_chunk *out, kingest_error *err) {
+/* `built` says that the encoder's dictionary holds the column. */
+static kingest_status encode(ki_encoder *encoder, const ki_column *column, bool built,
+                             ki_arena *arena, ki_encoded_chunk *out, kingest_error *err) {
     ki_type type = column->type;
     job j = {.encoder = encoder, .column = column, .arena = arena, .out = out};
     memset(out, 0, sizeof *out); /* padding too, which is staged */
@@ -237,10 +238,7 @@ kingest_status ki_encode_chunk(ki_encoder *encoder, const ki_column *column, ki_
     chunk->rows = (uint32_t)column->rows;
     chunk->nulls = (uint32_t)(column->rows - column->count);
     chunk->type = type;
-    bool built = false, plain = !column->count || type == KI_BOOL;
-    if (!plain)
-        KI_TRY(ki_dictionary_build(&encoder->dictionary, column, dictionary_limit(column), &built,
-                                   err));
+    bool plain = !column->count || type == KI_BOOL;
     chunk->encoding = built                             ? KI_RLE_DICTIONARY
                       : plain || ki_type_is_float(type) ? KI_PLAIN
                       : ki_type_is_text(type)           ? KI_DELTA_LENGTH
@@ -258,6 +256,37 @@ kingest_status ki_encode_chunk(ki_encoder *encoder, const ki_column *column, ki_
                                    err));
     }
     return add_data_pages(&j, err);
+}
+
+kingest_status ki_encoder_index(ki_encoder *encoder, const ki_column *column, ki_type type,
+                                bool *built, kingest_error *err) {
+    *built = false;
+    if (!column->count || type == KI_BOOL)
+        return KINGEST_OK;
+    return ki_dictionary_build(&encoder->dictionary, column, dictionary_limit(type, column->count),
+                               built, err);
+}
+
+kingest_status ki_encode_chunk(ki_encoder *encoder, const ki_column *column, ki_arena *arena,
+                               ki_encoded_chunk *out, kingest_error *err) {
+    bool built;
+    KI_TRY(ki_encoder_index(encoder, column, column->type, &built, err));
+    return encode(encoder, column, built, arena, out, err);
+}
+
+kingest_status ki_encode_indexed(ki_encoder *encoder, ki_column column, const ki_vector *entries,
+                                 ki_arena *arena, ki_encoded_chunk *out, kingest_error *err) {
+    void *room = encoder->dictionary.entries.data;
+    column.type = entries->type;
+    if (ki_type_is_text(column.type)) {
+        for (size_t i = 0; i < entries->count; i++)
+            ((ki_span *)room)[i] = ki_vector_text(entries, i);
+    } else {
+        ki_vector_get_values(entries, room);
+        column.min = entries->min;
+        column.max = entries->max;
+    }
+    return encode(encoder, &column, true, arena, out, err);
 }
 
 kingest_status ki_encode_constant(ki_encoder *encoder, const char *value, size_t rows,
