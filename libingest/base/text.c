@@ -18,9 +18,13 @@ bool ki_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool ki_span_has_suffix(ki_span text, const char *suffix) {
+    size_t tail = strlen(suffix);
+    return text.size >= tail && strncasecmp(text.data + text.size - tail, suffix, tail) == 0;
+}
+
 bool ki_has_suffix(const char *text, const char *suffix) {
-    size_t length = strlen(text), tail = strlen(suffix);
-    return length >= tail && strcasecmp(text + length - tail, suffix) == 0;
+    return ki_span_has_suffix(ki_span_of(text), suffix);
 }
 
 const char *ki_base_name(const char *path) {

@@ -21,6 +21,10 @@ static inline bool ki_is_digit(char c) {
     return (unsigned char)(c - '0') < 10;
 }
 
+static inline bool ki_is_letter(char c) {
+    return (unsigned char)((c | 0x20) - 'a') < 26;
+}
+
 static inline bool ki_is_space(char c) {
     return c == ' ' || c == '\t';
 }
@@ -34,12 +38,18 @@ static inline ki_span ki_span_trim(ki_span text) {
     return text;
 }
 
+static inline ki_span ki_without_bom(ki_span text) {
+    bool marked = text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0;
+    return marked ? (ki_span){text.data + 3, text.size - 3} : text;
+}
+
 /* A string to free, or NULL when memory runs out. */
 KI_PRINTF(1, 2) char *ki_format(const char *format, ...);
 
 bool ki_starts_with(const char *text, const char *prefix);
 /* Ignores the case of ASCII letters, as file extensions need. */
 bool ki_has_suffix(const char *text, const char *suffix);
+bool ki_span_has_suffix(ki_span text, const char *suffix);
 /* What follows the last slash. */
 const char *ki_base_name(const char *path);
 /* Orders as people do: train_2 before train_10. */

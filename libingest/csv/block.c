@@ -51,9 +51,7 @@ ki_cells ki_block_column(ki_block *block, size_t column, ki_cell *room) {
 
 ki_bad_row ki_bad_row_at(const ki_block *block, size_t start, size_t next, ki_fault fault,
                          size_t detail) {
-    size_t size = next - 1 - start;
-    while (size && block->text.data[start + size - 1] == '\r')
-        size--;
+    size_t size = ki_line_at(block->text.data, start, next).size;
     return (ki_bad_row){(uint32_t)start, (uint32_t)size, fault, (uint32_t)detail};
 }
 

@@ -175,7 +175,7 @@ kingest_status ki_sniffer_lay_out(ki_sniffer *s, ki_layout *out, kingest_error *
     KI_TRY(note_dialect(s, err));
     KI_TRY(note_top(s, top_row, err));
     const ki_sample_record *top = &s->sample.records[s->outline.top];
-    ki_span line = {s->sample.text.data + top->start, top->next - 1 - top->start};
+    ki_span line = ki_line_at(s->sample.text.data, top->start, top->next);
     if (has_header && top->broken)
         return ki_fail_member(err, s->path, "--quote none reads quotes as text",
                               "the header on line %" PRIu64 " has broken quoting",
@@ -184,8 +184,6 @@ kingest_status ki_sniffer_lay_out(ki_sniffer *s, ki_layout *out, kingest_error *
         return ki_fail_member(err, s->path, "--encoding utf-16le may read it",
                               "the header has NUL bytes");
     KI_TRY(count_columns(s, has_header, out, &columns, err));
-    while (line.size && line.data[line.size - 1] == '\r')
-        line.size--;
     if (has_header && columns > 1)
         ki_buffer_append(&out->header, line.data, line.size);
     KI_TRY(ki_buffer_check(&out->header, err));

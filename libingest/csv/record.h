@@ -32,6 +32,14 @@ typedef struct {
 ki_record_end ki_record_parse(ki_record_parser *parser, size_t start, ki_buffer *marks,
                               size_t *next);
 
+/* The text from `start` to the line end that `next` follows, without that end and its CRs. */
+static inline ki_span ki_line_at(const char *text, size_t start, size_t next) {
+    ki_span line = {text + start, next - 1 - start};
+    while (line.size && line.data[line.size - 1] == '\r')
+        line.size--;
+    return line;
+}
+
 /* Field `index` without the rest of its delimiter, the line's CRs or the space after a comma. */
 static inline ki_cell ki_record_field(const ki_dialect *dialect, const char *text,
                                       const uint32_t *marks, size_t index, bool last) {

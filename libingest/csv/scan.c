@@ -89,7 +89,6 @@ KI_SIMD static void scan_records(const ki_dialect *dialect, ki_scan *scan) {
         } while (newlines);
         count += (size_t)__builtin_popcountll(ends);
     }
-    scan->mark_count = count;
     scan->record_count = (size_t)(line_end - scan->line_ends);
     scan->stopped = wrong != 0;
     scan->quotes = quotes_seen != 0;

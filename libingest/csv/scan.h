@@ -11,7 +11,6 @@ typedef struct {
 
     uint32_t *marks;     /* room for size - start + 64; gets `start` first */
     uint32_t *line_ends; /* room for as many; gets the index of each record's last mark */
-    size_t mark_count;
     size_t record_count;
     bool stopped; /* at a quote that is not plain RFC 4180: the reference parser must go on */
     bool quotes;

@@ -38,7 +38,7 @@ static kingest_status read_head(ki_sniffer *s, ki_replay *replay, kingest_error 
     while (!s->whole && s->text.data[s->text.size - 1] != s->newline)
         s->text.size--;
     s->head = s->text;
-    s->offset = s->text.size >= 3 && memcmp(s->text.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    s->offset = s->text.size - ki_without_bom(s->text).size;
     for (uint64_t line = 0; line < s->hints->skip_lines && s->offset < s->text.size; line++) {
         const char *end = memchr(s->text.data + s->offset, s->newline, s->text.size - s->offset);
         s->offset = end ? (size_t)(end + 1 - s->text.data) : s->text.size;

@@ -89,9 +89,8 @@ static void add_padded_row(splitter *s, size_t first, size_t fields) {
     if (!padded)
         return;
     memcpy(padded, marks_at(s, first), (fields + 1) * sizeof *padded);
-    while (padded[fields] > padded[fields - 1] + 1 &&
-           s->block->text.data[padded[fields] - 2] == '\r')
-        padded[fields]--;
+    ki_span last = ki_line_at(s->block->text.data, padded[fields - 1], padded[fields]);
+    padded[fields] = padded[fields - 1] + (uint32_t)last.size + 1;
     for (size_t i = fields; i < columns; i++)
         padded[i + 1] = padded[i] + 1;
     add_row(s, mark_count(s));
@@ -100,17 +99,16 @@ static void add_padded_row(splitter *s, size_t first, size_t fields) {
 }
 
 static bool repeats_header(const splitter *s, ki_span line) {
-    if (line.size > 3 && memcmp(line.data, "\xEF\xBB\xBF", 3) == 0)
-        line = (ki_span){line.data + 3, line.size - 3};
     const ki_buffer *header = &s->layout->header;
-    return header->size && ki_span_equal(line, (ki_span){header->data, header->size});
+    return header->size &&
+           ki_span_equal(ki_without_bom(line), (ki_span){header->data, header->size});
 }
 
 /* Every rule for a whole record. take_scanned() passes the plain ones without coming here. */
 static void take_record(splitter *s, size_t first, size_t fields) {
     const char *text = s->block->text.data;
     size_t next = *marks_at(s, first + fields), columns = s->layout->names.count;
-    ki_span line = {text + s->at, ki_bad_row_at(s->block, s->at, next, KI_WRONG_WIDTH, 0).size};
+    ki_span line = ki_line_at(text, s->at, next);
     if (fields_are_empty(s, first, 0, fields) ||
         (columns > 1 && !ki_span_trim(line).size && fields == 1)) {
         s->reader->waiting_bare_rows += fields >= columns && fields <= s->layout->most_fields;

@@ -176,7 +176,6 @@ static kingest_status read_shard(ki_run *run, ki_shard *shard, ki_source *source
 static kingest_status read_member(void *user, const ki_member *member, ki_choice choice,
                                   ki_source *source, kingest_error *err) {
     ki_run *run = user;
-    ki_watch_member(&run->watch, member->path);
     if (choice == KI_AS_STORED)
         return ki_run_tolerate(run, copy_member(run, member, source, err), err);
     ki_shard *shard = find_shard(run, member->path);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "kaggle/download.h"
 #include "kaggle/resolve.h"
+#include "store/output.h"
 
 static bool names_one_file(const kingest_fetch_options *options) {
     return options->files.count == 1 && !options->skip.count && *options->files.items[0] &&
@@ -45,7 +46,7 @@ static kingest_status run(ki_fetch *fetch, const char *source, kingest_error *er
     const char *folder = options->out ? options->out : ".";
     if (!*folder)
         return ki_fail(err, KINGEST_EUSAGE, "the output folder's name is empty");
-    char *state = ki_format("%s/.kingest/fetch", folder);
+    char *state = ki_format("%s/" KI_STATE_FOLDER "/fetch", folder);
     kingest_status status =
         state ? ki_extractor_open(folder, state, options->force, &fetch->extractor, err)
               : ki_out_of_memory(err);

@@ -69,20 +69,24 @@ static kingest_status mend_chunk(finisher *f, ki_worker *worker, const ki_chunk 
     size_t count;
     uint32_t losses = 0;
     KI_TRY(ki_decode_chunk(&worker->decoder, chunk, bytes, scratch, &vectors, &count, err));
-    /* Different values stay different as they widen, so mending the distinct ones is enough. */
     ki_encoder *encoder = &worker->encoder;
     ki_column whole = ki_column_of(vectors, count, chunk->type);
     bool indexed = false;
     if (!ki_type_is_text(chunk->type))
         KI_TRY(ki_encoder_index(encoder, &whole, column->reading.type, &indexed, err));
-    ki_vector entries = {(uint32_t)encoder->dictionary.count, (uint32_t)encoder->dictionary.count,
-                         .type = chunk->type};
-    if (indexed && !ki_vector_set_values(
-                       &entries, (const ki_value *)encoder->dictionary.entries.data, scratch))
-        return ki_out_of_memory(err);
-    for (size_t i = 0; i < (indexed ? 1 : count); i++)
+    /* Different values stay different as they widen, so mending the distinct ones is enough. */
+    ki_vector entries = {.type = chunk->type};
+    if (indexed) {
+        entries.rows = entries.count = (uint32_t)encoder->dictionary.count;
+        if (!ki_vector_set_values(&entries, (const ki_value *)encoder->dictionary.entries.data,
+                                  scratch))
+            return ki_out_of_memory(err);
+        vectors = &entries;
+        count = 1;
+    }
+    for (size_t i = 0; i < count; i++)
         KI_TRY(ki_mend(&worker->converter, &rules, column->evidence.facts, f->table->among_commas,
-                       indexed ? &entries : &vectors[i], &losses, scratch, err));
+                       &vectors[i], &losses, scratch, err));
     if (indexed)
         return ki_encode_indexed(encoder, whole, &entries, &worker->arenas[0], out, err);
     whole = ki_column_of(vectors, count, column->reading.type);

@@ -20,7 +20,7 @@ static ki_span extension_of(ki_span name) {
     const char *dot = memrchr(name.data, '.', name.size), *end = name.data + name.size;
     bool letter = false;
     for (const char *at = dot ? dot + 1 : end; at < end; at++) {
-        if (!ki_is_digit(*at) && (unsigned)((*at | 0x20) - 'a') >= 26)
+        if (!ki_is_digit(*at) && !ki_is_letter(*at))
             return (ki_span){end, 0};
         letter |= !ki_is_digit(*at);
     }
@@ -69,11 +69,6 @@ ki_span ki_member_folder(const char *path) {
     return (ki_span){path, (size_t)((!wrapper ? slash : before ? before : path) - path)};
 }
 
-static bool ends_with(ki_span text, const char *word) {
-    size_t length = strlen(word);
-    return text.size >= length && strncasecmp(text.data + text.size - length, word, length) == 0;
-}
-
 static bool ends_with_separator(ki_span text) {
     return text.size && strchr("_-.", text.data[text.size - 1]);
 }
@@ -85,8 +80,8 @@ bool ki_previous_counter(ki_span stem, ki_span *counter) {
         ki_span before = {stem.data, start};
         *counter = (ki_span){stem.data + start, end - start};
         if (counter->size && counter->size < 10 &&
-            (ends_with_separator(before) || ends_with(before, "part") ||
-             ends_with(before, "shard")))
+            (ends_with_separator(before) || ki_span_has_suffix(before, "part") ||
+             ki_span_has_suffix(before, "shard")))
             return true;
     }
     return false;
@@ -100,7 +95,9 @@ static ki_span without_separators(ki_span text) {
 
 void ki_append_family_name(ki_buffer *out, ki_span stem, ki_span counter) {
     ki_span before = without_separators((ki_span){stem.data, (size_t)(counter.data - stem.data)});
-    size_t word = ends_with(before, "part") ? 4 : ends_with(before, "shard") ? 5 : 0;
+    size_t word = ki_span_has_suffix(before, "part")    ? 4
+                  : ki_span_has_suffix(before, "shard") ? 5
+                                                        : 0;
     ki_span rest = {before.data, before.size - word};
     if (!rest.size || ends_with_separator(rest))
         before = without_separators(rest);

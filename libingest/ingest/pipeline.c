@@ -33,8 +33,7 @@ typedef struct {
     double memory_per_byte; /* of the first block, so that groups are cut alike in every run */
     bool reading;
     bool writing;
-    bool storing;
-    bool lost;
+    bool storing; /* false in a draft, and once a spelling is lost */
     bool ended;
     ki_pass_end end;
     size_t failed_block;
@@ -53,11 +52,6 @@ static void record(pipeline *p, kingest_status status, const ki_worker *worker, 
     *p->err = worker->err;
 }
 
-static void stop_storing(pipeline *p) {
-    p->lost = true;
-    p->storing = false;
-}
-
 static kingest_status read_block(pipeline *p, ki_worker *worker) {
     p->reading = true;
     pthread_mutex_unlock(&p->lock);
@@ -67,11 +61,12 @@ static kingest_status read_block(pipeline *p, ki_worker *worker) {
     pthread_mutex_lock(&p->lock);
     p->reading = false;
     const ki_replay *replay = &p->crew->replay;
+    bool lost = p->crew->staging && !p->storing;
     if (p->reader.quotes_are_text)
         p->end = KI_PASS_QUOTES_ARE_TEXT;
     else if (!p->reader.ended && p->sample)
         p->end = KI_PASS_SAMPLED;
-    else if (!p->reader.ended && p->lost && !replay->overrun &&
+    else if (!p->reader.ended && lost && !replay->overrun &&
              replay->position + 2 * p->block_size > KI_REPLAY_SIZE)
         p->end = KI_PASS_CUT_SHORT;
     p->ended = p->reader.ended || p->end != KI_PASS_WHOLE;
@@ -84,8 +79,8 @@ static void take_lessons(pipeline *p, ki_worker *worker, const ki_batch *batch) 
     for (size_t column = 0; column < p->columns; column++) {
         ki_evidence *evidence = &p->shard->evidence[column];
         ki_evidence_add(evidence, &lessons[column].evidence);
-        if (p->storing && (evidence->losses & KI_RESPELLED) && ki_surely_text(evidence->facts))
-            stop_storing(p);
+        if ((evidence->losses & KI_RESPELLED) && ki_surely_text(evidence->facts))
+            p->storing = false;
     }
     ki_row_counts_add(&p->shard->rows, &batch->rows);
 }
@@ -164,7 +159,7 @@ static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
         for (size_t column = from; column < to; column++)
             if ((p->shard->evidence[column].losses |= lessons[column].evidence.losses) &
                 KI_NOT_STORED)
-                stop_storing(p);
+                p->storing = false;
     }
     g->columns_done += to - from;
     record(p, status, worker, SIZE_MAX);

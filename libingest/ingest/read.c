@@ -6,6 +6,19 @@
 #include "ingest/pipeline.h"
 #include "source/transcode.h"
 
+static kingest_status find_schema(const ki_settings *settings, ki_shard *shard, const ki_map **out,
+                                  kingest_error *err) {
+    kingest_strings names = {0};
+    kingest_status status = ki_possible_names(shard->path, settings->options.table, &names, err);
+    *out = ki_schema_find(&settings->schema, shard->path, names);
+    ki_strings_free(&names);
+    if (status != KINGEST_OK || *out)
+        return status;
+    return ki_strings_add(&shard->notes, err,
+                          "%s has no table of this name, so all types are inferred",
+                          settings->options.schema);
+}
+
 static kingest_status make_columns(ki_crew *crew, ki_shard *shard, kingest_error *err) {
     ki_settings *settings = crew->settings;
     size_t count = shard->layout.names.count;
@@ -14,21 +27,16 @@ static kingest_status make_columns(ki_crew *crew, ki_shard *shard, kingest_error
     shard->examples = crew->staging ? NULL : calloc(count, sizeof *shard->examples);
     if (!shard->rules || !shard->evidence || (!crew->staging && !shard->examples))
         return ki_out_of_memory(err);
-    kingest_strings names = {0};
-    kingest_status status = ki_possible_names(shard->path, settings->options.table, &names, err);
-    const ki_map *schema = ki_schema_find(&settings->schema, shard->path, names);
-    ki_strings_free(&names);
-    if (status == KINGEST_OK && settings->options.schema && !schema)
-        status = ki_strings_add(&shard->notes, err,
-                                "%s has no table of this name, so all types are inferred",
-                                settings->options.schema);
-    for (size_t i = 0; i < count && status == KINGEST_OK; i++) {
-        status = ki_settings_rules(settings, schema, shard->layout.names.items[i],
-                                   &shard->layout.dialect, &shard->rules[i], err);
+    const ki_map *schema = NULL;
+    if (settings->options.schema)
+        KI_TRY(find_schema(settings, shard, &schema, err));
+    for (size_t i = 0; i < count; i++) {
+        KI_TRY(ki_settings_rules(settings, schema, shard->layout.names.items[i],
+                                 &shard->layout.dialect, &shard->rules[i], err));
         shard->evidence[i].facts = ki_first_facts(&shard->rules[i]);
     }
     shard->among_commas = shard->layout.decimal_commas;
-    return status;
+    return KINGEST_OK;
 }
 
 static kingest_status sniff(ki_crew *crew, ki_shard *shard, kingest_error *err) {

@@ -125,8 +125,7 @@ static kingest_status read_types(ki_settings *settings, kingest_error *err) {
         return KINGEST_OK;
     ki_buffer file = {0};
     kingest_status status = ki_read_file(path, 256 * KI_MIB, &file, err);
-    const char *text = ki_buffer_string(&file);
-    text += ki_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+    const char *text = ki_without_bom(ki_span_of(ki_buffer_string(&file))).data;
     bool json = strchr("{[", text[strspn(text, " \t\r\n")]) && *text;
     if (status == KINGEST_OK)
         status = (json ? ki_schema_parse : ki_dtypes_parse)(&settings->schema, text, path, err);

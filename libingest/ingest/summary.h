@@ -3,6 +3,6 @@
 
 #include "ingest/table.h"
 
-/* Whatever the result, `out` is for ki_table_report_free(). */
+/* Whatever the result, `out` is left for kingest_report_free(). */
 kingest_status ki_summarize(const ki_table *table, bool stored, kingest_table *out,
                             kingest_error *err);

@@ -69,7 +69,7 @@ static void put_sql_name(ki_buffer *out, const char *name) {
 static char *python_name(const char *table, ki_map *taken) {
     char *name = ki_format("%s%s", ki_is_digit(*table) ? "table_" : "", table);
     for (char *at = name; at && *at; at++)
-        if (!ki_is_digit(*at) && (unsigned)((*at | 0x20) - 'a') >= 26)
+        if (!ki_is_digit(*at) && !ki_is_letter(*at))
             *at = '_';
     char *unique = name ? ki_map_claim(taken, name) : NULL;
     free(name);

@@ -1,10 +1,11 @@
-#include "report/model.h"
+/* A report owns its strings, but for column types and the members' table names. */
+#include "kingest/ingest.h"
 
 #include <stdlib.h>
 
 #include "base/text.h"
 
-void ki_table_report_free(kingest_table *table) {
+static void free_table(kingest_table *table) {
     for (size_t i = 0; i < table->column_count; i++) {
         kingest_column *column = &table->columns[i];
         free((char *)column->name);
@@ -24,7 +25,7 @@ void kingest_report_free(kingest_report *report) {
     if (!report)
         return;
     for (size_t i = 0; i < report->table_count; i++)
-        ki_table_report_free(&report->tables[i]);
+        free_table(&report->tables[i]);
     for (size_t i = 0; i < report->member_count; i++)
         free((char *)report->members[i].path);
     free((char *)report->out);

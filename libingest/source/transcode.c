@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/utf8.h"
 #include "source/reader.h"
 
 typedef struct {
@@ -16,13 +17,6 @@ typedef struct {
     size_t start, size;           /* what is left of `text` */
     char text[64 * KI_KIB];
 } transcoder;
-
-static uint64_t count_byte(const char *text, size_t size, char byte) {
-    uint64_t count = 0;
-    for (size_t i = 0; i < size; i++)
-        count += text[i] == byte;
-    return count;
-}
 
 static kingest_status fail_undefined(const transcoder *coder, kingest_error *err) {
     uint64_t line = 1 + (coder->line_feeds ? coder->line_feeds : coder->returns);
@@ -50,9 +44,9 @@ static kingest_status convert(transcoder *coder, kingest_error *err) {
             break;
         wanted = left + 1;
     }
-    coder->line_feeds += count_byte(coder->text, coder->size, '\n');
+    coder->line_feeds += ki_count_byte(coder->text, coder->size, '\n');
     if (!coder->line_feeds)
-        coder->returns += count_byte(coder->text, coder->size, '\r');
+        coder->returns += ki_count_byte(coder->text, coder->size, '\r');
     return KINGEST_OK;
 }
 
