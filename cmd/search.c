@@ -55,8 +55,7 @@ static void print_row(const char *name, size_t name_width, const char *date, con
 static void print_table(const kingest_matches *matches, bool datasets) {
     size_t width = cli_width("name");
     for (size_t i = 0; i < matches->count; i++)
-        if (cli_width(matches->items[i].name) > width)
-            width = cli_width(matches->items[i].name);
+        width = cli_widen(width, matches->items[i].name, SIZE_MAX);
     if (datasets)
         print_row("name", width, "updated", "downloads", "size", "title");
     else

@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 
 #define KI_CREATE (O_WRONLY | O_CREAT | O_TRUNC)
+#define KI_STATE_FOLDER ".kingest" /* in every folder that kingest writes to */
 
 /* Opens a path fresh from ki_format(), which may be NULL, and frees it. */
 kingest_status ki_open_taking(char *path, int flags, int *fd, kingest_error *err);

@@ -6,7 +6,7 @@
 
 #include "column/moment.h"
 
-/* Whole columns come through here and print_date(), so they avoid printf. */
+/* Whole columns come through here, so it avoids printf. */
 static char *print_digits(uint64_t value, int least, char *out) {
     char digits[20];
     int count = 0;

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/files.h"
 #include "base/text.h"
 #include "kaggle/download.h"
 #include "kaggle/resolve.h"
-#include "store/output.h"
 
 static bool names_one_file(const kingest_fetch_options *options) {
     return options->files.count == 1 && !options->skip.count && *options->files.items[0] &&

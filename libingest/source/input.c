@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "source/names.h"
 #include "source/walk.h"
 
@@ -49,7 +50,7 @@ static kingest_status add_file(listing *list, const struct stat *info, kingest_e
 
 static bool is_own_output(listing *list) {
     size_t size = list->path.size;
-    ki_buffer_text(&list->path, "/.kingest");
+    ki_buffer_text(&list->path, "/" KI_STATE_FOLDER);
     bool found = access(ki_buffer_string(&list->path), F_OK) == 0;
     list->path.size = size;
     if (found)

@@ -26,7 +26,7 @@ static kingest_status check_path(const char *path, kingest_error *err) {
     for (const char *rest = path; inside && *rest;) {
         if (!next_step(&rest, name))
             return ki_fail(err, KINGEST_EDATA, "%s was not written: its name is too long", path);
-        inside = strcmp(name, "..") != 0 && strcasecmp(name, ".kingest") != 0;
+        inside = strcmp(name, "..") != 0 && strcasecmp(name, KI_STATE_FOLDER) != 0;
     }
     if (!inside || !*name || strcmp(name, ".") == 0)
         return ki_fail(err, KINGEST_EDATA,

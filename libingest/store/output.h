@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "store/ledger.h"
 
-#define KI_STATE_FOLDER ".kingest"
 #define KI_REJECTED_FOLDER "rejected"
 #define KI_FILES_FOLDER "files"
 
