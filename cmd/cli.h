@@ -7,8 +7,11 @@
 typedef struct {
     kingest_strings operands; /* with the values of -c and -d, which also set options.kind */
     kingest_options options;  /* with a monitor that writes to the terminal */
+    kingest_strings members;
+    kingest_strings by;
     const char *format;
     const char *sort_by;
+    bool excel;
     bool full;
     bool unzip;
     bool datasets;
@@ -16,6 +19,7 @@ typedef struct {
     bool json;
     bool help;
     uint64_t page;
+    uint64_t rows;
 } cli_arguments;
 
 /* Each returns the exit code. */
@@ -25,3 +29,9 @@ int cli_ls(const cli_arguments *arguments);
 int cli_fetch(const cli_arguments *arguments);
 int cli_schema(const cli_arguments *arguments);
 int cli_ingest(const cli_arguments *arguments);
+int cli_head(const cli_arguments *arguments);
+int cli_report(const cli_arguments *arguments);
+int cli_stats(const cli_arguments *arguments);
+int cli_export(const cli_arguments *arguments);
+int cli_verify(const cli_arguments *arguments);
+int cli_stage(const cli_arguments *arguments);

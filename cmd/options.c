@@ -1,8 +1,9 @@
 #include "options.h"
 
 #define AT(field) offsetof(cli_arguments, field)
-#define READERS (FOR_LS | FOR_SCHEMA | FOR_INGEST)
-#define TYPERS (FOR_SCHEMA | FOR_INGEST)
+#define WRITERS (FOR_INGEST | FOR_STAGE)
+#define TYPERS (FOR_SCHEMA | FOR_HEAD | WRITERS)
+#define READERS (FOR_LS | TYPERS)
 #define ALL (~0U)
 
 const cli_command cli_commands[] = {
@@ -15,6 +16,14 @@ const cli_command cli_commands[] = {
     {"schema", FOR_SCHEMA, "SRC...", 1, SIZE_MAX, "draft a schema from the first rows", cli_schema},
     {"ingest", FOR_INGEST, "SRC...", 1, SIZE_MAX, "download, unzip, type, write Parquet, report",
      cli_ingest},
+    {"head", FOR_HEAD, "SRC|OUT/TABLE", 1, 1, "show the first rows", cli_head},
+    {"report", FOR_REPORT, "OUT [TABLE]", 1, 2, "show the stored report", cli_report},
+    {"stats", FOR_STATS, "OUT/TABLE", 1, 1, "count, sum, mean, min and max, whole or by group",
+     cli_stats},
+    {"export", FOR_EXPORT, "OUT/TABLE", 1, 1, "write one CSV", cli_export},
+    {"verify", FOR_VERIFY, "OUT", 1, 1, "check every page's CRC and the row counts", cli_verify},
+    {"stage", FOR_STAGE, "SRC...", 1, SIZE_MAX, "do one share of an ingest, on any machine",
+     cli_stage},
     {0},
 };
 
@@ -41,8 +50,10 @@ const cli_option cli_options[] = {
      "keep shards (train_0, train_1) as separate tables"},
     {"Members", "source-column", 0, TAKES_TEXT, AT(options.source_column), TYPERS, "NAME",
      "add a column that holds each row's member"},
-    {"Members", "extract", 0, TAKES_MANY, AT(options.extract), FOR_LS | FOR_INGEST, "GLOB",
+    {"Members", "extract", 0, TAKES_MANY, AT(options.extract), FOR_LS | WRITERS, "GLOB",
      "copy these members to OUT/files as they are"},
+    {"Members", "member", 0, TAKES_MANY, AT(members), FOR_STAGE, "PATH",
+     "this task's share: a member, as ls names it"},
 
     {"Dialect", "delimiter", 0, TAKES_TEXT, AT(options.delimiter), READERS, "TEXT",
      "what separates fields, such as ';', '\\t' or '::'"},
@@ -76,9 +87,39 @@ const cli_option cli_options[] = {
      "bool, int8 to int64, float32, float64, date, timestamp, string, category"},
     {"Types", "all-text", 0, TAKES_NOTHING, AT(options.all_text), TYPERS, NULL,
      "every other column is a string"},
+    {"Types", "compact", 0, TAKES_NOTHING, AT(options.compact), TYPERS, NULL,
+     "the narrowest types that lose nothing"},
+    {"Types", "float32", 0, TAKES_NOTHING, AT(options.float32), TYPERS, NULL,
+     "round decimals to float32"},
     {"Types", "full", 0, TAKES_NOTHING, AT(full), FOR_SCHEMA, NULL, "judge all rows"},
 
-    {"Output", "out", 'o', TAKES_TEXT, AT(options.out), FOR_INGEST | FOR_FETCH, "FOLDER",
+    {"Rows and columns", "columns", 0, TAKES_MANY, AT(options.columns),
+     TYPERS | FOR_STATS | FOR_EXPORT, "GLOB[,GLOB]", "only these columns, in this order"},
+    {"Rows and columns", "drop", 0, TAKES_MANY, AT(options.drop), TYPERS, "GLOB[,GLOB]",
+     "leave these columns out"},
+    {"Rows and columns", "rename", 0, TAKES_MANY, AT(options.renames), TYPERS, "OLD=NEW",
+     "give a column another name"},
+    {"Rows and columns", "where", 0, TAKES_MANY, AT(options.where), TYPERS, "EXPR",
+     "only rows where 'COL >= 5', 'COL in A,B', 'COL in @FILE' or 'COL is null'"},
+    {"Rows and columns", "fill", 0, TAKES_MANY, AT(options.fills), TYPERS, "GLOB=VALUE",
+     "put VALUE in place of nulls"},
+    {"Rows and columns", "limit", 0, TAKES_TEXT, AT(options.limit), WRITERS, "N",
+     "only the first N rows of each table; stops the download"},
+    {"Rows and columns", "sample", 0, TAKES_TEXT, AT(options.sample), TYPERS, "PERCENT",
+     "keep about this share of the rows"},
+    {"Rows and columns", "sample-by", 0, TAKES_TEXT, AT(options.sample_by), TYPERS, "COL",
+     "sample whole keys, the same ones in every table"},
+    {"Rows and columns", "seed", 0, TAKES_TEXT, AT(options.seed), TYPERS, "N",
+     "draw another sample (0)"},
+    {"Rows and columns", "rows", 'n', TAKES_COUNT, AT(rows), FOR_HEAD, "N", "how many (10)"},
+    {"Rows and columns", "by", 0, TAKES_MANY, AT(by), FOR_STATS, "COL[,COL]",
+     "a result for each value of COL"},
+
+    {"Output", "out", 'o', TAKES_TEXT, AT(options.out), FOR_EXPORT, "FILE",
+     "write here instead of to standard output"},
+    {"Output", "excel", 0, TAKES_NOTHING, AT(excel), FOR_EXPORT, NULL,
+     "for spreadsheets: a byte-order mark, and formulas kept as text"},
+    {"Output", "out", 'o', TAKES_TEXT, AT(options.out), WRITERS | FOR_FETCH, "FOLDER",
      "where to write"},
     {"Output", "out", 'o', TAKES_TEXT, AT(options.out), FOR_SCHEMA, "FILE",
      "also write the draft here, to edit and pass to --schema"},
@@ -88,12 +129,19 @@ const cli_option cli_options[] = {
      "write the members and never the archive"},
     {"Output", "format", 0, TAKES_TEXT, AT(format), FOR_SCHEMA, "NAME",
      "print as json, or as code for spark, pandas, polars or sql"},
-    {"Output", "part-size", 0, TAKES_SIZE, AT(options.part_size), FOR_INGEST, "SIZE",
+    {"Output", "partition-by", 0, TAKES_MANY, AT(options.partition_by), WRITERS, "COL[,COL]",
+     "a folder for each value of COL"},
+    {"Output", "partitions", 0, TAKES_COUNT, AT(options.partitions), WRITERS, "N",
+     "N parts of about equal size; with --partition-by, N hash buckets"},
+    {"Output", "part-rows", 0, TAKES_COUNT, AT(options.part_rows), WRITERS, "N",
+     "at most this many rows in each file"},
+    {"Output", "part-size", 0, TAKES_SIZE, AT(options.part_size), WRITERS, "SIZE",
      "about this much in each file (128MB)"},
-    {"Output", "level", 0, TAKES_COUNT, AT(options.level), FOR_INGEST, "N",
+    {"Output", "level", 0, TAKES_COUNT, AT(options.level), WRITERS, "N",
      "zstd level, 1 to 19 (by default, tuned for each page)"},
-    {"Output", "force", 0, TAKES_NOTHING, AT(options.force), FOR_INGEST | FOR_FETCH | FOR_SCHEMA,
-     NULL, "overwrite, and fetch what is up to date; ingest remakes its tables anyway"},
+    {"Output", "force", 0, TAKES_NOTHING, AT(options.force),
+     FOR_INGEST | FOR_FETCH | FOR_SCHEMA | FOR_EXPORT, NULL,
+     "remake what is up to date; overwrite the FILE of -o"},
 
     {"Run", "threads", 0, TAKES_COUNT, AT(options.threads), TYPERS, "N",
      "how many (by default, one for each usable core)"},

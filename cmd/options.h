@@ -10,6 +10,12 @@ enum {
     FOR_FETCH = 8,
     FOR_SCHEMA = 16,
     FOR_INGEST = 32,
+    FOR_HEAD = 64,
+    FOR_REPORT = 128,
+    FOR_STATS = 256,
+    FOR_EXPORT = 512,
+    FOR_VERIFY = 1024,
+    FOR_STAGE = 2048,
 };
 
 typedef struct {

@@ -3,4 +3,6 @@
 
 #include "kingest/common.h"
 #include "kingest/ingest.h"
+#include "kingest/inspect.h"
 #include "kingest/kaggle.h"
+#include "kingest/report.h"

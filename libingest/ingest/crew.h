@@ -4,6 +4,7 @@
 #include "base/watch.h"
 #include "csv/block.h"
 #include "ingest/settings.h"
+#include "ingest/survey.h"
 #include "parquet/decoder.h"
 #include "parquet/encoder.h"
 #include "schema/convert.h"
@@ -15,6 +16,7 @@ typedef struct {
     ki_converter converter;
     ki_encoder encoder;
     ki_decoder decoder;
+    ki_surveyor surveyor;
     ki_buffer lessons; /* ki_lesson, for each column of the block */
     ki_buffer cells;
     ki_buffer vectors;
@@ -24,7 +26,7 @@ typedef struct {
     kingest_error err;
 } ki_worker;
 
-typedef struct {
+typedef struct ki_crew {
     ki_settings *settings;
     ki_watch *watch;
     const char *staging; /* NULL when nothing is stored */

@@ -5,21 +5,15 @@
 
 #include "base/files.h"
 #include "base/threads.h"
-#include "schema/mend.h"
+#include "ingest/staged.h"
 #include "store/parts.h"
-
-#define MISSING SIZE_MAX
 
 typedef struct {
     ki_crew *crew;
     ki_table *table;
     ki_parts parts;
-    const ki_shard *shard;
-    size_t *sources;  /* for each of the table's columns, the shard's */
-    ki_buffer chunks; /* of the piece in hand, group by group */
+    ki_staged staged;
     ki_buffer placed; /* of one group, in the table's order */
-    size_t groups;
-    int piece;
 
     pthread_mutex_t lock; /* for all below */
     pthread_cond_t turn_changed;
@@ -28,14 +22,6 @@ typedef struct {
     kingest_status status;
     kingest_error *err;
 } finisher;
-
-static const ki_chunk *staged_group(const finisher *f, size_t group) {
-    return (const ki_chunk *)f->chunks.data + group * f->shard->segment.columns;
-}
-
-static bool lags(const ki_chunk *chunk, const ki_table_column *column) {
-    return chunk->nulls < chunk->rows && chunk->type != column->reading.type;
-}
 
 /* Adds the chunks in `placed` to the footer and to the columns' bounds. */
 static void add_placed(finisher *f) {
@@ -54,45 +40,6 @@ static void add_placed(finisher *f) {
     ki_footer_add_group(&f->parts.footer, chunks);
 }
 
-static kingest_status mend_chunk(finisher *f, ki_worker *worker, const ki_chunk *chunk,
-                                 const ki_table_column *column, ki_rules rules,
-                                 ki_encoded_chunk *out) {
-    kingest_error *err = &worker->err;
-    ki_arena *scratch = &worker->scratch;
-    ki_arena_reset(scratch);
-    worker->bytes.size = 0;
-    char *bytes = ki_buffer_reserve(&worker->bytes, chunk->size);
-    if (!bytes)
-        return ki_out_of_memory(err);
-    KI_TRY(ki_read_at(f->piece, bytes, chunk->size, chunk->offset, f->shard->segment.prefix, err));
-    ki_vector *vectors;
-    size_t count;
-    uint32_t losses = 0;
-    KI_TRY(ki_decode_chunk(&worker->decoder, chunk, bytes, scratch, &vectors, &count, err));
-    ki_encoder *encoder = &worker->encoder;
-    ki_column whole = ki_column_of(vectors, count, chunk->type);
-    bool indexed = false;
-    if (!ki_type_is_text(chunk->type))
-        KI_TRY(ki_encoder_index(encoder, &whole, column->reading.type, &indexed, err));
-    /* Different values stay different as they widen, so mending the distinct ones is enough. */
-    ki_vector entries = {.type = chunk->type};
-    if (indexed) {
-        entries.rows = entries.count = (uint32_t)encoder->dictionary.count;
-        if (!ki_vector_set_values(&entries, (const ki_value *)encoder->dictionary.entries.data,
-                                  scratch))
-            return ki_out_of_memory(err);
-        vectors = &entries;
-        count = 1;
-    }
-    for (size_t i = 0; i < count; i++)
-        KI_TRY(ki_mend(&worker->converter, &rules, column->evidence.facts, f->table->among_commas,
-                       &vectors[i], &losses, scratch, err));
-    if (indexed)
-        return ki_encode_indexed(encoder, whole, &entries, &worker->arenas[0], out, err);
-    whole = ki_column_of(vectors, count, column->reading.type);
-    return ki_encode_chunk(encoder, &whole, &worker->arenas[0], out, err);
-}
-
 /* A chunk that needs no mending is left without pages, at its staged offset. */
 static kingest_status mend_group(finisher *f, ki_worker *worker, size_t group,
                                  ki_encoded_chunk **out) {
@@ -103,18 +50,11 @@ static kingest_status mend_group(finisher *f, ki_worker *worker, size_t group,
         ki_arena_alloc(arena, f->table->column_count * sizeof *chunks);
     if (!chunks)
         return ki_out_of_memory(&worker->err);
-    const ki_chunk *staged = staged_group(f, group);
     for (size_t i = 0; i < f->table->column_count; i++) {
-        size_t source = f->sources[i];
-        const ki_table_column *column = &f->table->columns[i];
-        if (source == MISSING)
-            KI_TRY(ki_encode_constant(&worker->encoder, NULL, staged->rows, arena, &chunks[i],
-                                      &worker->err));
-        else if (lags(&staged[source], column))
-            KI_TRY(mend_chunk(f, worker, &staged[source], column, f->shard->rules[source],
-                              &chunks[i]));
+        if (ki_staged_lags(&f->staged, group, i))
+            KI_TRY(ki_staged_mend(&f->staged, worker, group, i, arena, &chunks[i]));
         else
-            chunks[i] = (ki_encoded_chunk){.chunk = staged[source]};
+            chunks[i] = (ki_encoded_chunk){.chunk = *ki_staged_chunk(&f->staged, group, i)};
     }
     return KINGEST_OK;
 }
@@ -127,7 +67,7 @@ static kingest_status write_group(finisher *f, ki_encoded_chunk *chunks, kingest
             chunks[i].chunk.offset = parts->size + size;
             size += chunks[i].chunk.size;
         }
-        KI_TRY(ki_copy_range(f->piece, start, size, parts->fd, parts->folder, err));
+        KI_TRY(ki_copy_range(f->staged.fd, start, size, parts->fd, parts->folder, err));
         parts->size += size;
         size_t first = i;
         while (i < count && chunks[i].first_page)
@@ -146,7 +86,7 @@ static void copy_groups(void *shared, size_t thread) {
     finisher *f = shared;
     ki_worker *worker = &f->crew->workers[thread];
     pthread_mutex_lock(&f->lock);
-    while (f->next_group < f->groups && f->status == KINGEST_OK) {
+    while (f->next_group < f->staged.piece->groups && f->status == KINGEST_OK) {
         size_t group = f->next_group++;
         pthread_mutex_unlock(&f->lock);
         ki_encoded_chunk *chunks = NULL;
@@ -169,58 +109,36 @@ static void copy_groups(void *shared, size_t thread) {
     pthread_mutex_unlock(&f->lock);
 }
 
-static kingest_status copy_piece(finisher *f, const char *path, kingest_error *err) {
-    KI_TRY(ki_open_taking(strdup(path), O_RDONLY, &f->piece, err));
+static kingest_status copy_piece(finisher *f, kingest_error *err) {
     f->next_group = f->turn = 0;
-    ki_run_threads(KI_MIN(f->groups, f->crew->settings->threads), copy_groups, f);
-    (void)close(f->piece); /* read only */
-    return f->status == KINGEST_OK ? ki_remove_tree(path, err) : f->status;
+    ki_run_threads(KI_MIN(f->staged.piece->groups, f->crew->settings->threads), copy_groups, f);
+    return f->status == KINGEST_OK ? ki_remove_tree(f->staged.path, err) : f->status;
 }
 
 static bool is_final(const finisher *f) {
+    const ki_staged *staged = &f->staged;
     for (size_t i = 0; i < f->table->column_count; i++) {
-        if (f->sources[i] == MISSING || (i && f->sources[i] < f->sources[i - 1]))
+        if (i && staged->sources[i] < staged->sources[i - 1])
             return false;
-        for (size_t group = 0; group < f->groups; group++)
-            if (lags(&staged_group(f, group)[f->sources[i]], &f->table->columns[i]))
+        for (size_t group = 0; group < staged->piece->groups; group++)
+            if (ki_staged_lags(staged, group, i))
                 return false;
     }
     return true;
 }
 
-static kingest_status add_piece(finisher *f, const ki_piece *piece, const char *path,
-                                kingest_error *err) {
-    if (ki_parts_have_room(&f->parts, piece))
-        return copy_piece(f, path, err);
+static kingest_status add_piece(finisher *f, kingest_error *err) {
+    const ki_staged *staged = &f->staged;
+    if (ki_parts_have_room(&f->parts, staged->piece))
+        return copy_piece(f, err);
     bool final = is_final(f);
-    KI_TRY(ki_parts_start(&f->parts, final ? path : NULL, err));
+    KI_TRY(ki_parts_start(&f->parts, final ? staged->path : NULL, err));
     if (!final)
-        return copy_piece(f, path, err);
-    for (size_t group = 0; group < f->groups; group++) {
+        return copy_piece(f, err);
+    for (size_t group = 0; group < staged->piece->groups; group++) {
         for (size_t i = 0; i < f->table->column_count; i++)
-            ((ki_chunk *)f->placed.data)[i] = staged_group(f, group)[f->sources[i]];
+            ((ki_chunk *)f->placed.data)[i] = *ki_staged_chunk(staged, group, i);
         add_placed(f);
-    }
-    return KINGEST_OK;
-}
-
-static kingest_status add_shard(finisher *f, const ki_shard *shard, kingest_error *err) {
-    const ki_segment *segment = &shard->segment;
-    f->shard = shard;
-    memset(f->sources, 0xFF, f->table->column_count * sizeof *f->sources);
-    for (size_t i = 0; i < segment->columns; i++) {
-        const ki_table_column *column = ki_table_column_of(f->table, shard, i);
-        if (column)
-            f->sources[column - f->table->columns] = i;
-    }
-    for (size_t i = 0, first_group = 0; i < segment->piece_count; i++, first_group += f->groups) {
-        f->groups = segment->pieces[i].groups;
-        KI_TRY(ki_segment_read_chunks(segment, first_group, f->groups, &f->chunks, err));
-        char *path = ki_segment_piece_path(segment, i);
-        kingest_status status =
-            path ? add_piece(f, &segment->pieces[i], path, err) : ki_out_of_memory(err);
-        free(path);
-        KI_TRY(status);
     }
     return KINGEST_OK;
 }
@@ -251,8 +169,12 @@ static kingest_status write_parts(finisher *f, ki_field *fields, kingest_error *
                                ki_table_nulls(column) > 0};
     }
     KI_TRY(ki_make_folders(f->parts.folder, 0777, err));
-    for (size_t i = 0; i < table->shard_count; i++)
-        KI_TRY(add_shard(f, table->shards[i], err));
+    for (;;) {
+        KI_TRY(ki_staged_next(&f->staged, err));
+        if (!f->staged.piece)
+            break;
+        KI_TRY(add_piece(f, err));
+    }
     KI_TRY(ki_parts_finish(&f->parts, err));
     table->bytes = f->parts.bytes;
     table->parts = f->parts.count;
@@ -271,21 +193,20 @@ kingest_status ki_finish_table(ki_crew *crew, ki_table *table, const ki_output *
                   crew->settings->part_size,
                   {.fields = fields, .field_count = count},
                   .fd = -1},
-        .sources = calloc(count, sizeof *f.sources),
+        .staged.table = table,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .turn_changed = PTHREAD_COND_INITIALIZER,
         .err = err,
     };
     kingest_status status =
-        fields && folder && f.sources && ki_buffer_reserve(&f.placed, count * sizeof(ki_chunk))
+        fields && folder && ki_buffer_reserve(&f.placed, count * sizeof(ki_chunk))
             ? write_parts(&f, fields, err)
             : ki_out_of_memory(err);
     if (status == KINGEST_OK && table->rows.rejected)
         status = gather_rejected(table, output, id, err);
     ki_parts_free(&f.parts);
-    ki_buffer_free(&f.chunks);
+    ki_staged_free(&f.staged);
     ki_buffer_free(&f.placed);
-    free(f.sources);
     free(folder);
     free(fields);
     return status;

@@ -229,5 +229,7 @@ kingest_status ki_table_notes(const ki_table *table, bool stored, kingest_string
             ki_strings_add(notes, err,
                            "--date-format fits no column; one of digits alone is a number unless "
                            "--type COLUMN=date or --type COLUMN=timestamp says otherwise"));
+    for (size_t i = 0; i < table->notes.count; i++)
+        KI_TRY(ki_strings_add(notes, err, "%s", table->notes.items[i]));
     return note_columns(table, notes, err);
 }

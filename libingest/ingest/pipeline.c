@@ -20,6 +20,7 @@ typedef struct {
     bool sample;
     ki_csv_reader reader;
     ki_segment_writer writer;
+    ki_survey *survey;
 
     pthread_mutex_t lock; /* for all below, and for the shard's evidence and counts */
     pthread_cond_t changed;
@@ -27,6 +28,8 @@ typedef struct {
     size_t ring;
     size_t filling; /* counts on, and is taken modulo `ring`, as is `oldest` */
     size_t oldest;
+    size_t groups_placed;
+    uint64_t rows_placed;
     size_t blocks;
     size_t block_size;
     size_t group_size;
@@ -147,6 +150,12 @@ static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
         (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
     kingest_status status = lessons ? KINGEST_OK : ki_out_of_memory(&worker->err);
     g->columns_taken = to;
+    if (!from && g->rows) {
+        g->survey = p->survey;
+        g->number = p->groups_placed++;
+        g->first_row = p->rows_placed;
+        p->rows_placed += g->rows;
+    }
     if (needed && lessons) {
         for (size_t column = from; column < to; column++) {
             lessons[column].known = p->shard->evidence[column].facts;
@@ -201,7 +210,9 @@ static bool take_task(pipeline *p, ki_worker *worker) {
     }
     for (size_t number = p->oldest; number < p->filling; number++) {
         const ki_group *g = &p->groups[number % p->ring];
-        if (!g->typing && g->columns_taken < p->columns) {
+        if (g->typing)
+            break;
+        if (g->columns_taken < p->columns) {
             encode_columns(p, worker, number % p->ring);
             return true;
         }
@@ -277,11 +288,16 @@ kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_p
     if (crew->staging)
         p.status = ki_segment_open(&p.writer, &shard->segment, crew->staging, shard->id,
                                    stored_columns, settings->part_size, err);
+    if (crew->staging && p.status == KINGEST_OK)
+        p.status = ki_survey_open(p.columns, &p.survey, err);
     if (p.status == KINGEST_OK)
         p.status = start(&p);
     ki_run_threads(p.ended || p.status != KINGEST_OK ? 1 : settings->threads, work, &p);
     if (crew->staging)
         record(&p, ki_segment_close(&p.writer, &crew->workers->err), crew->workers, SIZE_MAX);
+    if (p.storing && p.status == KINGEST_OK)
+        p.status = ki_survey_save(p.survey, &shard->segment, err);
+    ki_survey_free(p.survey);
     for (size_t slot = 0; slot < p.ring; slot++) {
         empty_slot(&p, slot);
         ki_buffer_free(&p.groups[slot].batches);

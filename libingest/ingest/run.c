@@ -104,6 +104,8 @@ static kingest_status join_tables(ki_run *run, decision *d, kingest_error *err) 
             continue;
         kingest_status status =
             ki_table_join(table, planned, run->settings.options.source_column, err);
+        if (status == KINGEST_OK)
+            status = ki_table_find_keys(table, run->settings.options.partition_by, err);
         if (status == KINGEST_OK && run->mode == KI_INGEST)
             status = ki_output_check(&run->output, planned->name, err);
         if (status == KINGEST_OK && run->mode == KI_INGEST)
@@ -157,8 +159,10 @@ static kingest_status report_tables(ki_run *run, decision *d, const char **table
         ki_table *table = &d->tables[i];
         if (!table->shard_count)
             continue;
-        if (run->mode == KI_INGEST)
+        if (run->mode == KI_INGEST) {
+            KI_TRY(ki_survey_table(&run->crew, table, err));
             KI_TRY(ki_finish_table(&run->crew, table, &run->output, i, err));
+        }
         kingest_table *summary = KI_ADD(report->tables, report->table_count);
         if (!summary)
             return ki_out_of_memory(err);
@@ -177,12 +181,12 @@ static kingest_status report_tables(ki_run *run, decision *d, const char **table
 }
 
 static kingest_status publish(ki_run *run, const decision *d, kingest_error *err) {
+    KI_TRY(ki_summarize_run(run, err));
     KI_TRY(ki_documents_stage(&run->output, run->report, err));
     KI_TRY(ki_watch_check(&run->watch, err));
     for (size_t i = 0; i < d->plan.count; i++)
         if (d->tables[i].shard_count)
-            KI_TRY(ki_output_publish(&run->output, i, d->tables[i].parts, d->plan.tables[i].name,
-                                     err));
+            KI_TRY(ki_output_publish(&run->output, i, d->plan.tables[i].name, err));
     return ki_documents_publish(&run->output, err);
 }
 

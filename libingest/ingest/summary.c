@@ -62,3 +62,8 @@ kingest_status ki_summarize(const ki_table *table, bool stored, kingest_table *o
     }
     return ki_table_notes(table, stored, &out->notes, err);
 }
+
+kingest_status ki_summarize_run(ki_run *run, kingest_error *err) {
+    (void)run, (void)err;
+    return KINGEST_OK;
+}

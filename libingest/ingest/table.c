@@ -106,9 +106,29 @@ kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
     return source_column ? add_source_column(table, source_column, err) : KINGEST_OK;
 }
 
+kingest_status ki_table_find_keys(ki_table *table, kingest_strings names, kingest_error *err) {
+    for (size_t i = 0; i < names.count; i++) {
+        for (const char *name = names.items[i], *end; name; name = *end ? end + 1 : NULL) {
+            end = strchrnul(name, ',');
+            char *copy = strndup(name, (size_t)(end - name));
+            size_t number = copy ? ki_map_get(&table->index, copy) : 0;
+            free(copy);
+            size_t *key = number ? KI_ADD(table->keys, table->key_count) : NULL;
+            if (number && !key)
+                return ki_out_of_memory(err);
+            if (key)
+                *key = number - 1;
+        }
+    }
+    return KINGEST_OK;
+}
+
 void ki_table_free(ki_table *table) {
     free(table->shards);
     free(table->columns);
+    free(table->keys);
+    ki_findings_free(table->findings);
+    ki_strings_free(&table->notes);
     ki_map_free(&table->index);
     *table = (ki_table){0};
 }

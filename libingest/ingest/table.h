@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ingest/plan.h"
+#include "ingest/survey.h"
 
 typedef struct {
     const char *name; /* borrowed from a shard, like the next two */
@@ -21,7 +22,7 @@ static inline uint64_t ki_table_nulls(const ki_table_column *column) {
            (ki_type_is_text(column->reading.type) ? 0 : column->evidence.null_like);
 }
 
-typedef struct {
+typedef struct ki_table {
     const ki_planned_table *planned;
     ki_shard **shards; /* those that were read */
     size_t shard_count;
@@ -30,14 +31,23 @@ typedef struct {
     ki_map index; /* of a column, + 1 */
     ki_row_counts rows;
     bool among_commas;
+    ki_findings *findings;
+    size_t *keys; /* the columns of --partition-by that it has */
+    size_t key_count;
+
+    /* From the finish. */
     uint64_t bytes;
     size_t parts;
+    size_t partitions;
+    kingest_strings notes;
 } ki_table;
 
 /* KINGEST_EDATA and KINGEST_EUSAGE concern this table alone. Call ki_table_free() whatever the
  * result. */
 kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
                              const char *source_column, kingest_error *err);
+/* Finds the columns of --partition-by. */
+kingest_status ki_table_find_keys(ki_table *table, kingest_strings names, kingest_error *err);
 void ki_table_free(ki_table *table);
 
 /* The table's column for one of a shard's, or NULL if it was dropped. */

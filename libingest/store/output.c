@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +10,6 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "store/parts.h"
 
 static char *lock_path(const ki_output *output) {
     return ki_format("%s/lock", output->state);
@@ -135,6 +135,21 @@ static kingest_status claim_and_move(ki_output *output, char *from, char *to, ch
     return status;
 }
 
+static kingest_status claim_parts(ki_output *output, char *staged, const char *table,
+                                  kingest_error *err) {
+    FTS *tree = fts_open((char *[]){staged, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!tree)
+        return ki_fail_disk(err, "read", staged);
+    kingest_status status = KINGEST_OK;
+    for (const FTSENT *entry; status == KINGEST_OK && (entry = fts_read(tree));)
+        if (entry->fts_info == FTS_F)
+            status = claim_and_move(
+                output, strdup(entry->fts_path), ki_format("%s.parquet", entry->fts_path),
+                ki_format("%s%s.parquet", table, entry->fts_path + strlen(staged)), err);
+    (void)fts_close(tree);
+    return status;
+}
+
 /* Leaves any old folder in staging. */
 static kingest_status swap_in(const char *staged, const char *place, kingest_error *err) {
     if (renameat2(AT_FDCWD, staged, AT_FDCWD, place, RENAME_EXCHANGE) == 0)
@@ -171,15 +186,14 @@ static kingest_status publish_rejected(ki_output *output, size_t id, const char 
     return status;
 }
 
-kingest_status ki_output_publish(ki_output *output, size_t id, size_t parts, const char *table,
+kingest_status ki_output_publish(ki_output *output, size_t id, const char *table,
                                  kingest_error *err) {
     char *staged = ki_output_staged_folder(output, id);
     char *place = ki_format("%s/%s", output->folder, table);
     kingest_status status =
         staged && place ? ki_output_check(output, table, err) : ki_out_of_memory(err);
-    for (size_t i = 0; i < parts && status == KINGEST_OK; i++)
-        status = claim_and_move(output, ki_part_path(staged, i, false),
-                                ki_part_path(staged, i, true), ki_part_path(table, i, true), err);
+    if (status == KINGEST_OK)
+        status = claim_parts(output, staged, table, err);
     if (status == KINGEST_OK)
         status = publish_rejected(output, id, table, err);
     if (status == KINGEST_OK)

@@ -33,6 +33,6 @@ bool ki_output_wrote(const ki_output *output, const char *file);
 /* Paths to free, where table number `id` is put together; NULL when memory runs out. */
 char *ki_output_staged_folder(const ki_output *output, size_t id);
 char *ki_output_staged_rejected(const ki_output *output, size_t id);
-/* Puts that table, of `parts` parts, in the place of any before it. */
-kingest_status ki_output_publish(ki_output *output, size_t id, size_t parts, const char *table,
+/* Puts that table in the place of any before it. Every file in it, at any depth, is a part. */
+kingest_status ki_output_publish(ki_output *output, size_t id, const char *table,
                                  kingest_error *err);

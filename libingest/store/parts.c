@@ -6,10 +6,6 @@
 
 #include "base/files.h"
 
-char *ki_part_path(const char *folder, size_t index, bool published) {
-    return ki_format("%s/part-%05zu%s", folder, index, published ? ".parquet" : "");
-}
-
 bool ki_parts_have_room(const ki_parts *parts, const ki_piece *piece) {
     return parts->fd >= 0 && parts->size + piece->size <= parts->part_size &&
            ki_part_has_room(parts->footer.group_count + piece->groups, parts->footer.field_count);
@@ -31,7 +27,8 @@ static kingest_status end_part(ki_parts *parts, kingest_error *err) {
 
 kingest_status ki_parts_start(ki_parts *parts, const char *piece_path, kingest_error *err) {
     KI_TRY(end_part(parts, err));
-    char *path = ki_part_path(parts->folder, parts->count++, false);
+    /* Staged parts lack their extension, so that no glob takes them for data. */
+    char *path = ki_format("%s/part-%05zu", parts->folder, parts->count++);
     if (path && piece_path && rename(piece_path, path) != 0) {
         free(path);
         return ki_fail_disk(err, "move", piece_path);

@@ -22,6 +22,3 @@ kingest_status ki_parts_start(ki_parts *parts, const char *piece_path, kingest_e
 /* Ends the last part. A table of no rows gets one too, or readers would not know its columns. */
 kingest_status ki_parts_finish(ki_parts *parts, kingest_error *err);
 void ki_parts_free(ki_parts *parts);
-
-/* A path to free. Staged parts lack their extension, so that no glob takes them for data. */
-char *ki_part_path(const char *folder, size_t index, bool published);

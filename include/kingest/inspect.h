@@ -1,0 +1,4 @@
+/* Reading the tables that kingest wrote. */
+#pragma once
+
+#include "kingest/ingest.h"

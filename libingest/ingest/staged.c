@@ -1,0 +1,147 @@
+#include "ingest/staged.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "schema/mend.h"
+
+#define MISSING SIZE_MAX
+
+static void let_go(ki_staged *s) {
+    if (s->piece)
+        (void)close(s->fd); /* read only */
+    free(s->path);
+    s->path = NULL;
+    s->piece = NULL;
+}
+
+static kingest_status enter_shard(ki_staged *s, kingest_error *err) {
+    const ki_table *table = s->table;
+    s->shard = table->shards[s->shard_number++];
+    s->first_group = 0;
+    if (!s->sources && !(s->sources = calloc(table->column_count, sizeof *s->sources)))
+        return ki_out_of_memory(err);
+    memset(s->sources, 0xFF, table->column_count * sizeof *s->sources);
+    for (size_t i = 0; i < s->shard->segment.columns; i++) {
+        const ki_table_column *column = ki_table_column_of(table, s->shard, i);
+        if (column)
+            s->sources[column - table->columns] = i;
+    }
+    return KINGEST_OK;
+}
+
+kingest_status ki_staged_next(ki_staged *s, kingest_error *err) {
+    size_t next = s->piece ? (size_t)(s->piece - s->shard->segment.pieces) + 1 : SIZE_MAX;
+    s->first_group += s->piece ? s->piece->groups : 0;
+    let_go(s);
+    for (; !s->shard || next >= s->shard->segment.piece_count; next = 0) {
+        if (s->shard_number == s->table->shard_count)
+            return KINGEST_OK;
+        KI_TRY(enter_shard(s, err));
+    }
+    const ki_segment *segment = &s->shard->segment;
+    KI_TRY(ki_segment_read_chunks(segment, s->first_group, segment->pieces[next].groups, &s->chunks,
+                                  err));
+    s->path = ki_segment_piece_path(segment, next);
+    KI_TRY(ki_open_taking(s->path ? strdup(s->path) : NULL, O_RDONLY, &s->fd, err));
+    s->piece = &segment->pieces[next];
+    return KINGEST_OK;
+}
+
+void ki_staged_free(ki_staged *s) {
+    let_go(s);
+    free(s->sources);
+    ki_buffer_free(&s->chunks);
+}
+
+static const ki_chunk *group_at(const ki_staged *s, size_t group) {
+    return (const ki_chunk *)s->chunks.data + group * s->shard->segment.columns;
+}
+
+size_t ki_staged_rows(const ki_staged *s, size_t group) {
+    return group_at(s, group)->rows;
+}
+
+const ki_chunk *ki_staged_chunk(const ki_staged *s, size_t group, size_t column) {
+    return s->sources[column] == MISSING ? NULL : group_at(s, group) + s->sources[column];
+}
+
+bool ki_staged_lags(const ki_staged *s, size_t group, size_t column) {
+    const ki_chunk *chunk = ki_staged_chunk(s, group, column);
+    return !chunk ||
+           (chunk->nulls < chunk->rows && chunk->type != s->table->columns[column].reading.type);
+}
+
+static kingest_status decode(const ki_staged *s, ki_worker *worker, size_t group, size_t column,
+                             ki_arena *arena, ki_vector **vectors, size_t *count) {
+    const ki_chunk *chunk = ki_staged_chunk(s, group, column);
+    ki_vector nulls = {.rows = (uint32_t)ki_staged_rows(s, group)}, *decoded = &nulls;
+    kingest_error *err = &worker->err;
+    *count = 1;
+    if (chunk) {
+        worker->bytes.size = 0;
+        char *bytes = ki_buffer_reserve(&worker->bytes, chunk->size);
+        if (!bytes)
+            return ki_out_of_memory(err);
+        KI_TRY(ki_read_at(s->fd, bytes, chunk->size, chunk->offset, s->path, err));
+        KI_TRY(ki_decode_chunk(&worker->decoder, chunk, bytes, arena, &decoded, count, err));
+    }
+    *vectors = ki_arena_alloc(arena, *count * sizeof **vectors);
+    if (!*vectors)
+        return ki_out_of_memory(err);
+    memcpy(*vectors, decoded, *count * sizeof **vectors);
+    return KINGEST_OK;
+}
+
+static kingest_status mend_vectors(const ki_staged *s, ki_worker *worker, size_t column,
+                                   ki_arena *arena, ki_vector *vectors, size_t count) {
+    const ki_table_column *c = &s->table->columns[column];
+    const ki_rules *rules = s->sources[column] < s->shard->layout.names.count
+                                ? &s->shard->rules[s->sources[column]]
+                                : c->rules;
+    uint32_t losses = 0;
+    for (size_t i = 0; i < count; i++)
+        KI_TRY(ki_mend(&worker->converter, rules, c->evidence.facts, s->table->among_commas,
+                       &vectors[i], &losses, arena, &worker->err));
+    return KINGEST_OK;
+}
+
+kingest_status ki_staged_read(const ki_staged *s, ki_worker *worker, size_t group, size_t column,
+                              ki_arena *arena, ki_column *out) {
+    ki_vector *vectors;
+    size_t count;
+    KI_TRY(decode(s, worker, group, column, arena, &vectors, &count));
+    KI_TRY(mend_vectors(s, worker, column, arena, vectors, count));
+    *out = ki_column_of(vectors, count, s->table->columns[column].reading.type);
+    return KINGEST_OK;
+}
+
+kingest_status ki_staged_mend(const ki_staged *s, ki_worker *worker, size_t group, size_t column,
+                              ki_arena *arena, ki_encoded_chunk *out) {
+    ki_type type = s->table->columns[column].reading.type;
+    ki_encoder *encoder = &worker->encoder;
+    kingest_error *err = &worker->err;
+    ki_arena *scratch = &worker->scratch;
+    ki_arena_reset(scratch);
+    ki_vector *vectors;
+    size_t count;
+    KI_TRY(decode(s, worker, group, column, scratch, &vectors, &count));
+    ki_column whole = ki_column_of(vectors, count, vectors->type);
+    bool indexed = false;
+    if (!ki_type_is_text(whole.type))
+        KI_TRY(ki_encoder_index(encoder, &whole, type, &indexed, err));
+    if (!indexed) {
+        KI_TRY(mend_vectors(s, worker, column, scratch, vectors, count));
+        whole = ki_column_of(vectors, count, type);
+        return ki_encode_chunk(encoder, &whole, arena, out, err);
+    }
+    /* Different values stay different as they widen, so mending the distinct ones is enough. */
+    ki_vector entries = {.type = whole.type};
+    entries.rows = entries.count = (uint32_t)encoder->dictionary.count;
+    if (!ki_vector_set_values(&entries, (const ki_value *)encoder->dictionary.entries.data,
+                              scratch))
+        return ki_out_of_memory(err);
+    KI_TRY(mend_vectors(s, worker, column, scratch, &entries, 1));
+    return ki_encode_indexed(encoder, whole, &entries, arena, out, err);
+}
