@@ -1,10 +1,8 @@
 #include "column/dictionary.h"
 
-#include "base/cpu.h"
+#include "base/hash.h"
 
 enum { FIRST_TABLE_BITS = 10, FIRST_FORECAST = 1024, STEP = 256 };
-
-#define MULTIPLIER 0x9E3779B97F4A7C15U
 
 ki_column ki_column_of(const ki_vector *vectors, size_t vector_count, ki_type type) {
     ki_column column = {.vectors = vectors, .vector_count = vector_count, .type = type};
@@ -35,30 +33,11 @@ typedef struct {
     uint32_t number;
 } slot;
 
-KI_INLINE uint64_t mix(uint64_t a, uint64_t b) {
-    unsigned __int128 product = (unsigned __int128)(a ^ MULTIPLIER) * (b ^ 0xD6E8FEB86659FD93U);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
-KI_INLINE uint64_t short_text(ki_span text) {
-    return ki_load64(text.data) << ((0 - 8 * text.size) & 63);
-}
-
-KI_INLINE uint32_t hash_text(ki_span text) {
-    if (text.size <= 8)
-        return (uint32_t)(mix(short_text(text), text.size) >> 16);
-    uint64_t hash = text.size;
-    const char *last = text.data + text.size - 8;
-    for (; text.data + 8 < last; text.data += 16)
-        hash = mix(ki_load64(text.data), ki_load64(text.data + 8) ^ hash);
-    return (uint32_t)(mix(ki_load64(KI_MIN(text.data, last)), ki_load64(last) ^ hash) >> 16);
-}
-
 KI_INLINE bool same_text(ki_span a, ki_span b) {
     if (a.size != b.size)
         return false;
     if (a.size <= 8)
-        return short_text(a) == short_text(b);
+        return ki_short_text(a) == ki_short_text(b);
     size_t last = a.size - 8;
     if ((ki_load64(a.data) ^ ki_load64(b.data)) |
         (ki_load64(a.data + last) ^ ki_load64(b.data + last)))
@@ -110,8 +89,9 @@ KI_INLINE void index_by_hash(builder *b, const ki_vector *vector, const ki_value
     /* Hashing first lets the slots come from memory side by side. */
     uint32_t hashes[STEP];
     for (size_t i = 0; i < count; i++) {
-        hashes[i] = values ? (uint32_t)(mix(values[i].bits, 0) >> 16)
-                           : hash_text(ki_vector_text(vector, from + i));
+        hashes[i] = (uint32_t)((values ? ki_hash_pair(values[i].bits, 0)
+                                       : ki_hash_text(ki_vector_text(vector, from + i))) >>
+                               16);
         __builtin_prefetch(&table[hashes[i] & mask]);
     }
     for (size_t i = 0; i < count; i++) {

@@ -1,0 +1,77 @@
+#include "base/set.h"
+
+#include <stdlib.h>
+
+#include "base/hash.h"
+
+typedef struct ki_set_slot {
+    uint32_t hash;
+    uint32_t taken; /* the key's number + 1 */
+} slot;
+
+ki_span ki_set_key(const ki_set *set, size_t number) {
+    const size_t *ends = (const size_t *)set->ends.data;
+    size_t start = number ? ends[number - 1] : 0;
+    return (ki_span){set->bytes.data + start, ends[number] - start};
+}
+
+static uint32_t hash_of(ki_span key) {
+    return (uint32_t)(ki_hash_text(key) >> 16);
+}
+
+/* The key's slot, or the free one where it would go. */
+static slot *slot_of(const ki_set *set, ki_span key, uint32_t hash) {
+    for (size_t at = hash;; at++) {
+        slot *s = &set->slots[at & set->mask];
+        if (!s->taken || (s->hash == hash && ki_span_equal(ki_set_key(set, s->taken - 1), key)))
+            return s;
+    }
+}
+
+static bool grow(ki_set *set) {
+    size_t mask = KI_MAX(63, 2 * set->mask + 1);
+    slot *slots = mask <= UINT32_MAX ? calloc(mask + 1, sizeof *slots) : NULL;
+    if (!slots)
+        return false;
+    for (size_t i = 0; set->slots && i <= set->mask; i++) {
+        size_t at = set->slots[i].hash & mask;
+        while (set->slots[i].taken && slots[at].taken)
+            at = (at + 1) & mask;
+        if (set->slots[i].taken)
+            slots[at] = set->slots[i];
+    }
+    free(set->slots);
+    set->slots = slots;
+    set->mask = mask;
+    return true;
+}
+
+size_t ki_set_add(ki_set *set, ki_span key) {
+    if (2 * set->count >= set->mask && !grow(set))
+        return KI_NOT_IN_SET;
+    uint32_t hash = hash_of(key);
+    slot *s = slot_of(set, key, hash);
+    if (s->taken)
+        return s->taken - 1;
+    ki_buffer_append(&set->bytes, key.data, key.size);
+    ki_buffer_append(&set->ends, &set->bytes.size, sizeof(size_t));
+    if (set->bytes.failed || set->ends.failed)
+        return KI_NOT_IN_SET;
+    *s = (slot){hash, (uint32_t)++set->count};
+    return set->count - 1;
+}
+
+size_t ki_set_find(const ki_set *set, ki_span key) {
+    return set->count ? (size_t)slot_of(set, key, hash_of(key))->taken - 1 : KI_NOT_IN_SET;
+}
+
+size_t ki_set_memory(const ki_set *set) {
+    return set->bytes.size + set->ends.size + set->mask * sizeof(slot);
+}
+
+void ki_set_free(ki_set *set) {
+    ki_buffer_free(&set->bytes);
+    ki_buffer_free(&set->ends);
+    free(set->slots);
+    *set = (ki_set){0};
+}
