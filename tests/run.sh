@@ -7,7 +7,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
 
 USUAL_PARTS=(lint unit e2e sanitize zlib tidy quickstart)
-OPTIONAL_PARTS=(arm64)
+OPTIONAL_PARTS=(arm64 long)
 
 sources() {
     find cmd include libingest packaging tests .ci -type f \( "$@" \) | sort
@@ -41,12 +41,15 @@ install_nginx() {
     [[ ! -d /run/systemd/system ]] || quietly as_root systemctl disable --now nginx
 }
 
+# run_pytest VARIANT MARKS
 run_pytest() {
-    install_packages bzip2 curl openssl p7zip-full strace time unzip xz-utils zip zstd
+    install_packages bzip2 chromium curl default-jre-headless fish openssl p7zip-full strace time \
+        unzip xz-utils zip zsh zstd
     install_nginx
     find_python
     variant "$1" kingest
-    KINGEST_BINARY=$TOOLS/build/$1/kingest "$PYTHON" -m pytest -q -n "$(nproc)" "${pytest_args[@]}"
+    KINGEST_BINARY=$TOOLS/build/$1/kingest "$PYTHON" -m pytest -q -n "$(nproc)" -m "$2" \
+        "${pytest_args[@]}"
 }
 
 part_lint() {
@@ -64,12 +67,16 @@ part_unit() {
 }
 
 part_e2e() {
-    run_pytest strict
+    run_pytest strict 'not long'
+}
+
+part_long() {
+    run_pytest strict long
 }
 
 part_sanitize() {
     run_units sanitize
-    run_pytest sanitize
+    run_pytest sanitize 'not long and not once'
 }
 
 part_zlib() {
