@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 #include "options.h"
@@ -49,6 +50,8 @@ static int run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    (void)signal(SIGPIPE,
+                 SIG_DFL); /* a closed pipe ends the run quietly, whatever the parent set */
     int code = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cli_say("error: cannot write to standard output", strerror(errno));

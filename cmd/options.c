@@ -4,6 +4,7 @@
 #define WRITERS (FOR_INGEST | FOR_STAGE)
 #define TYPERS (FOR_SCHEMA | FOR_HEAD | WRITERS)
 #define READERS (FOR_LS | TYPERS)
+#define INSPECTORS (FOR_STATS | FOR_EXPORT | FOR_VERIFY)
 #define ALL (~0U)
 
 const cli_command cli_commands[] = {
@@ -112,6 +113,8 @@ const cli_option cli_options[] = {
     {"Rows and columns", "seed", 0, TAKES_TEXT, AT(options.seed), TYPERS, "N",
      "draw another sample (0)"},
     {"Rows and columns", "rows", 'n', TAKES_COUNT, AT(rows), FOR_HEAD, "N", "how many (10)"},
+    {"Rows and columns", "rows", 'n', TAKES_COUNT, AT(rows), FOR_STATS, "N",
+     "how many groups to show (100; all with --json or --format)"},
     {"Rows and columns", "by", 0, TAKES_MANY, AT(by), FOR_STATS, "COL[,COL]",
      "a result for each value of COL"},
 
@@ -129,6 +132,8 @@ const cli_option cli_options[] = {
      "write the members and never the archive"},
     {"Output", "format", 0, TAKES_TEXT, AT(format), FOR_SCHEMA, "NAME",
      "print as json, or as code for spark, pandas, polars or sql"},
+    {"Output", "format", 0, TAKES_TEXT, AT(format), FOR_STATS, "NAME",
+     "print every group as csv or json"},
     {"Output", "partition-by", 0, TAKES_MANY, AT(options.partition_by), WRITERS, "COL[,COL]",
      "a folder for each value of COL"},
     {"Output", "partitions", 0, TAKES_COUNT, AT(options.partitions), WRITERS, "N",
@@ -143,10 +148,12 @@ const cli_option cli_options[] = {
      FOR_INGEST | FOR_FETCH | FOR_SCHEMA | FOR_EXPORT, NULL,
      "remake what is up to date; overwrite the FILE of -o"},
 
-    {"Run", "threads", 0, TAKES_COUNT, AT(options.threads), TYPERS, "N",
+    {"Run", "threads", 0, TAKES_COUNT, AT(options.threads), TYPERS | INSPECTORS, "N",
      "how many (by default, one for each usable core)"},
     {"Run", "memory", 0, TAKES_SIZE, AT(options.memory), TYPERS, "SIZE",
      "the budget that sizes row groups (256MiB)"},
+    {"Run", "memory", 0, TAKES_SIZE, AT(options.memory), FOR_STATS, "SIZE",
+     "what the figures may take (1GiB)"},
     {"Run", "quiet", 'q', TAKES_NOTHING, AT(quiet), ALL, NULL, "no progress, notes or summary"},
     {"Run", "json", 0, TAKES_NOTHING, AT(json), ALL, NULL, "print the result as JSON"},
     {"Run", "help", 'h', TAKES_NOTHING, AT(help), ALL, NULL, "show this help"},

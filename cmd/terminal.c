@@ -1,28 +1,40 @@
 #include "terminal.h"
 
 #include <inttypes.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <string.h>
+#include <wchar.h>
 
 typedef struct {
     char text[8];
     size_t used;  /* bytes of input */
-    size_t width; /* characters of output */
+    size_t width; /* columns of output */
 } glyph;
 
-static size_t utf8_length(const unsigned char *text) {
-    size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : text[0] >= 0xC2 ? 2 : 0;
-    for (size_t i = 1; i < length; i++)
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-    return text[0] > 0xF4 ? 0 : length;
+/* These steer a terminal, break the line, or turn the text around. */
+static bool is_control(wchar_t code) {
+    return code < ' ' || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069) || code > 0x10FFFF;
+}
+
+/* Takes the terminal to speak UTF-8, whatever the locale says. `used` is 0 for no character. */
+static glyph measure(const char *text, wchar_t *code) {
+    static locale_t utf8;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t before = uselocale(utf8);
+    size_t used = mbrtowc(code, text, strnlen(text, 4), &(mbstate_t){0});
+    int width = wcwidth(*code);
+    (void)uselocale(before);
+    return (glyph){.used = used <= 4 ? used : 0, .width = width < 0 ? 1 : (size_t)width};
 }
 
 static glyph next_glyph(const char *text) {
     const unsigned char *bytes = (const unsigned char *)text;
-    glyph next = {.used = bytes[0] < 0x80 ? 1 : utf8_length(bytes), .width = 1};
-    bool control = bytes[0] < ' ' || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0);
-    if (next.used && !control) {
+    wchar_t code = bytes[0];
+    glyph next = code < 0x80 ? (glyph){.used = 1, .width = 1} : measure(text, &code);
+    if (next.used && !is_control(code)) {
         memcpy(next.text, text, next.used);
         return next;
     }
