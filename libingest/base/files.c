@@ -2,13 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
+#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/sendfile.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/sync.h"
 #include "base/text.h"
 
 kingest_status ki_open_taking(char *path, int flags, int *fd, kingest_error *err) {
@@ -62,6 +63,13 @@ kingest_status ki_close(int *fd, const char *path, kingest_error *err) {
     return result ? ki_fail_disk(err, "close", path) : KINGEST_OK;
 }
 
+bool ki_lock(int fd, const char *path, bool shared) {
+    if (flock(fd, (shared ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return false;
+    struct stat locked, named;
+    return fstat(fd, &locked) == 0 && lstat(path, &named) == 0 && locked.st_ino == named.st_ino;
+}
+
 kingest_status ki_read_file(const char *path, size_t limit, ki_buffer *out, kingest_error *err) {
     FILE *file = fopen(path, "rbe");
     if (!file)
@@ -79,6 +87,14 @@ kingest_status ki_read_file(const char *path, size_t limit, ki_buffer *out, king
     return status;
 }
 
+kingest_status ki_write_file(const char *path, const void *bytes, size_t count,
+                             kingest_error *err) {
+    int fd;
+    KI_TRY(ki_open_taking(strdup(path), KI_CREATE, &fd, err));
+    kingest_status status = ki_write_all(fd, bytes, count, path, err);
+    return ki_close(&fd, path, err) == KINGEST_OK ? status : KINGEST_EDISK;
+}
+
 kingest_status ki_replace_file(const char *path, const void *bytes, size_t count, mode_t mode,
                                kingest_error *err) {
     char *draft = ki_format("%s.%d.tmp", path, (int)gettid());
@@ -90,6 +106,8 @@ kingest_status ki_replace_file(const char *path, const void *bytes, size_t count
         status = ki_fail_disk(err, "create", draft);
     } else {
         status = ki_write_all(fd, bytes, count, path, err);
+        if (status == KINGEST_OK)
+            status = ki_sync_file(fd, path, err);
         if (close(fd) != 0 && status == KINGEST_OK)
             status = ki_fail_disk(err, "write", path);
         if (status == KINGEST_OK && rename(draft, path) != 0)
@@ -122,13 +140,50 @@ kingest_status ki_make_folders(const char *path, mode_t mode, kingest_error *err
     return status;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place) {
-    (void)info, (void)kind, (void)place;
-    return remove(path);
+kingest_status ki_make_own_folder(const char *path, kingest_error *err) {
+    if (mkdir(path, 0777) == 0)
+        return KINGEST_OK;
+    if (errno != EEXIST)
+        return ki_fail_disk(err, "create the folder", path);
+    if (!ki_is_real_folder(path))
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "%s is in the way: it is a file or a link, and not a folder. Move it, or "
+                       "choose another output folder",
+                       path);
+    return KINGEST_OK;
+}
+
+bool ki_is_real_folder(const char *path) {
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+kingest_status ki_visit_tree(const char *path, ki_tree_visitor *visit, void *user,
+                             kingest_error *err) {
+    FTS *tree = fts_open((char *[]){(char *)path, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    if (!tree)
+        return ki_fail_disk(err, "read", path);
+    kingest_status status = KINGEST_OK;
+    for (const FTSENT *entry; status == KINGEST_OK && (errno = 0, entry = fts_read(tree));) {
+        errno = entry->fts_errno;
+        if (errno && errno != ENOENT)
+            status = ki_fail_disk(err, "read", entry->fts_path);
+        else if (!errno && entry->fts_info != FTS_D)
+            status = visit(user, entry->fts_path, entry->fts_statp, err);
+    }
+    if (status == KINGEST_OK && errno)
+        status = ki_fail_disk(err, "read", path);
+    (void)fts_close(tree);
+    return status;
+}
+
+static kingest_status remove_entry(void *user, const char *path, const struct stat *info,
+                                   kingest_error *err) {
+    (void)user;
+    int result = S_ISDIR(info->st_mode) ? rmdir(path) : unlink(path);
+    return result && errno != ENOENT ? ki_fail_disk(err, "remove", path) : KINGEST_OK;
 }
 
 kingest_status ki_remove_tree(const char *path, kingest_error *err) {
-    if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
-        return ki_fail_disk(err, "remove", path);
-    return KINGEST_OK;
+    return ki_visit_tree(path, remove_entry, NULL, err);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <fcntl.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 #include "base/buffer.h"
 
@@ -23,13 +23,30 @@ kingest_status ki_copy_range(int from, uint64_t offset, uint64_t count, int to, 
 /* Closes *fd unless it is -1, and sets it to -1. */
 kingest_status ki_close(int *fd, const char *path, kingest_error *err);
 
+/* Locks the open file at `path` until it is closed, or its process dies. False if another holds the
+ * lock, or has just removed the file. A file system without locks is used all the same. */
+bool ki_lock(int fd, const char *path, bool shared);
+
 /* Appends the file to `out`. Over `limit` bytes, or missing, is KINGEST_EUSAGE. */
 kingest_status ki_read_file(const char *path, size_t limit, ki_buffer *out, kingest_error *err);
-/* Writes beside `path` with `mode` from the start, then renames: whole or not at all. */
+/* For a file in staging, which no one reads until it is whole. */
+kingest_status ki_write_file(const char *path, const void *bytes, size_t count, kingest_error *err);
+/* Writes beside `path` with `mode` from the start, syncs, and renames: whole or not at all. */
 kingest_status ki_replace_file(const char *path, const void *bytes, size_t count, mode_t mode,
                                kingest_error *err);
 
 /* Creates the folder and its missing parents. */
 kingest_status ki_make_folders(const char *path, mode_t mode, kingest_error *err);
-/* Follows no link. A missing path is fine. */
+/* Creates one of kingest's own folders inside an output folder. KINGEST_EUSAGE if a file is there,
+ * or a link, which would lead writes elsewhere. */
+kingest_status ki_make_own_folder(const char *path, kingest_error *err);
+/* False for a link to one. */
+bool ki_is_real_folder(const char *path);
+
+/* These two follow no link, and a missing path is an empty tree. */
+typedef kingest_status ki_tree_visitor(void *user, const char *path, const struct stat *info,
+                                       kingest_error *err);
+/* Visits `path` and all below it, each folder after its contents. */
+kingest_status ki_visit_tree(const char *path, ki_tree_visitor *visit, void *user,
+                             kingest_error *err);
 kingest_status ki_remove_tree(const char *path, kingest_error *err);

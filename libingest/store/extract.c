@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -126,9 +125,7 @@ kingest_status ki_draft_open(ki_extractor *extractor, const char *path, const ch
     out->fd = open(out->draft_path, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (out->fd < 0)
         return ki_fail_disk(err, "create", out->draft_path);
-    /* A disk without locks is used all the same. A draft that is gone was just published. */
-    bool held = flock(out->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (held || access(out->draft_path, F_OK) != 0) {
+    if (!ki_lock(out->fd, out->draft_path, false)) {
         KI_TRY(ki_close(&out->fd, out->draft_path, err));
         return ki_fail(err, KINGEST_EDISK, "another kingest is writing %s/%s. Wait for it to end",
                        extractor->folder, path);
