@@ -18,6 +18,11 @@ struct ki_blob {
     bool seekable;        /* the size is known and any range opens; otherwise only the whole */
     bool repeatable;      /* opens more than once: all but a pipe */
     bool remote;          /* each open is a round trip, and each byte a transfer */
+
+    /* For the report; each is NULL where there is none, as for a local file. */
+    const char *label;    /* a Kaggle handle, or a URL's host and path: never a secret */
+    const char *version;  /* the server's ETag, in ASCII */
+    const char *checksum; /* "crc32c:BASE64" or "md5:BASE64", as the server states it */
 };
 
 static inline void ki_blob_free(ki_blob *blob) {

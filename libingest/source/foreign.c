@@ -1,6 +1,5 @@
 #include "source/foreign.h"
 
-#include <archive_entry.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -33,7 +32,7 @@ static la_int64_t seek_to(struct archive *archive, void *user, la_int64_t distan
 
 static kingest_status explain(const ki_foreign *foreign, const char *name, kingest_error *err) {
     KI_TRY(ki_repeat(&foreign->failure, err));
-    const char *why = archive_error_string(foreign->archive);
+    const char *why = ki_archive.error_string(foreign->archive);
     if (why && strcasestr(why, "encrypted"))
         return ki_fail_encrypted(err, name);
     if (why && strcasestr(why, "truncated"))
@@ -48,40 +47,43 @@ static kingest_status read_entry(ki_source *self, void *into, size_t capacity, s
                                  kingest_error *err) {
     ki_foreign *foreign = (ki_foreign *)self;
     /* Any status counts: a wrong checksum is a mere warning to libarchive. */
-    la_ssize_t count = archive_read_data(foreign->archive, into, capacity);
+    la_ssize_t count = ki_archive.read_data(foreign->archive, into, capacity);
     *got = count > 0 ? (size_t)count : 0;
     return count < 0 ? explain(foreign, foreign->label, err) : KINGEST_OK;
 }
 
 static int offer_format(struct archive *archive, ki_packing packing) {
     if (packing == KI_TAR)
-        return archive_read_support_format_tar(archive);
+        return ki_archive.read_support_format_tar(archive);
     if (packing == KI_7Z)
-        return archive_read_support_format_7zip(archive);
+        return ki_archive.read_support_format_7zip(archive);
     if (packing == KI_ZIP)
-        return archive_read_support_format_zip_streamable(archive);
-    if (archive_read_support_format_raw(archive) || archive_read_support_format_empty(archive))
+        return ki_archive.read_support_format_zip_streamable(archive);
+    if (ki_archive.read_support_format_raw(archive) ||
+        ki_archive.read_support_format_empty(archive))
         return ARCHIVE_FATAL;
     if (packing == KI_BZIP2)
-        return archive_read_support_filter_bzip2(archive);
-    return packing == KI_XZ ? archive_read_support_filter_xz(archive)
-                            : archive_read_support_filter_zstd(archive);
+        return ki_archive.read_support_filter_bzip2(archive);
+    return packing == KI_XZ ? ki_archive.read_support_filter_xz(archive)
+                            : ki_archive.read_support_filter_zstd(archive);
 }
 
 kingest_status ki_foreign_open(ki_foreign *foreign, kingest_error *err) {
+    KI_TRY(ki_load_archive(err));
     foreign->source.read = read_entry;
     foreign->label = foreign->name;
-    struct archive *archive = foreign->archive = archive_read_new();
+    struct archive *archive = foreign->archive = ki_archive.read_new();
     if (!archive)
         return ki_out_of_memory(err);
     if (!ki_is_compression(foreign->packing))
         foreign->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     if (offer_format(archive, foreign->packing) != ARCHIVE_OK ||
-        archive_read_set_seek_callback(archive, foreign->cursor ? seek_to : NULL) != ARCHIVE_OK ||
-        archive_read_open(archive, foreign, NULL, give_bytes, NULL) != ARCHIVE_OK)
+        ki_archive.read_set_seek_callback(archive, foreign->cursor ? seek_to : NULL) !=
+            ARCHIVE_OK ||
+        ki_archive.read_open(archive, foreign, NULL, give_bytes, NULL) != ARCHIVE_OK)
         return explain(foreign, foreign->name, err);
     /* A header that the filter declines would pass through as if it were the content. */
-    if (ki_is_compression(foreign->packing) && archive_filter_count(archive) < 2)
+    if (ki_is_compression(foreign->packing) && ki_archive.filter_count(archive) < 2)
         return ki_fail_damaged(err, foreign->name, "its header is not valid");
     return KINGEST_OK;
 }
@@ -89,9 +91,10 @@ kingest_status ki_foreign_open(ki_foreign *foreign, kingest_error *err) {
 kingest_status ki_foreign_next(ki_foreign *foreign, struct archive_entry **entry,
                                kingest_error *err) {
     locale_t before = uselocale(foreign->utf8); /* for this thread alone */
-    int result = archive_read_next_header(foreign->archive, entry);
+    int result = ki_archive.read_next_header(foreign->archive, entry);
     /* The name is converted when it is first asked for. A warning may be about its encoding. */
-    bool named = (result == ARCHIVE_OK || result == ARCHIVE_WARN) && archive_entry_pathname(*entry);
+    bool named =
+        (result == ARCHIVE_OK || result == ARCHIVE_WARN) && ki_archive.entry_pathname(*entry);
     (void)uselocale(before);
     if (result == ARCHIVE_EOF)
         *entry = NULL;
@@ -99,7 +102,8 @@ kingest_status ki_foreign_next(ki_foreign *foreign, struct archive_entry **entry
 }
 
 void ki_foreign_close(ki_foreign *foreign) {
-    (void)archive_read_free(foreign->archive);
+    if (foreign->archive)
+        (void)ki_archive.read_free(foreign->archive);
     if (foreign->utf8)
         freelocale(foreign->utf8);
 }
@@ -107,7 +111,7 @@ void ki_foreign_close(ki_foreign *foreign) {
 /* libarchive ends quietly where what follows a stream does not look like another. */
 static kingest_status check_nothing_follows(ki_foreign *foreign, kingest_error *err) {
     KI_TRY(ki_reader_drain(foreign->reader, err));
-    if ((uint64_t)archive_filter_bytes(foreign->archive, -1) != foreign->reader->position)
+    if ((uint64_t)ki_archive.filter_bytes(foreign->archive, -1) != foreign->reader->position)
         return ki_fail_damaged(err, foreign->name, "its end is not compressed data");
     return KINGEST_OK;
 }
@@ -116,7 +120,7 @@ static kingest_status read_content(ki_source *self, void *into, size_t capacity,
                                    kingest_error *err) {
     ki_foreign *foreign = (ki_foreign *)self;
     *got = 0;
-    if (archive_format(foreign->archive) != ARCHIVE_FORMAT_EMPTY)
+    if (ki_archive.format(foreign->archive) != ARCHIVE_FORMAT_EMPTY)
         KI_TRY(read_entry(self, into, capacity, got, err));
     return *got || foreign->packing == KI_ZIP ? KINGEST_OK : check_nothing_follows(foreign, err);
 }

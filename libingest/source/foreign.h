@@ -2,10 +2,10 @@
  * file's signature names: left to itself, it takes some tables for archives. */
 #pragma once
 
-#include <archive.h>
 #include <locale.h>
 
 #include "source/cursor.h"
+#include "source/libraries.h"
 #include "source/packing.h"
 
 typedef struct {

@@ -1,5 +1,4 @@
 /* Visits the members of tar and 7z archives. */
-#include <archive_entry.h>
 #include <stdlib.h>
 
 #include "source/foreign.h"
@@ -9,16 +8,16 @@
 
 static kingest_status visit_entry(ki_scope *scope, ki_foreign *foreign, struct archive_entry *entry,
                                   uint64_t number, kingest_error *err) {
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry))
+    if (ki_archive.entry_filetype(entry) != AE_IFREG || ki_archive.entry_hardlink(entry))
         return KINGEST_OK;
     ki_walker *walker = scope->walker;
     ki_item item;
-    KI_TRY(ki_scope_choose(scope, ki_span_of(archive_entry_pathname(entry)), number,
-                           (uint64_t)archive_entry_size(entry), archive_entry_mtime(entry), &item,
-                           err));
+    KI_TRY(ki_scope_choose(scope, ki_span_of(ki_archive.entry_pathname(entry)), number,
+                           (uint64_t)ki_archive.entry_size(entry), ki_archive.entry_mtime(entry),
+                           &item, err));
     if (item.choice == KI_SKIP)
         return KINGEST_OK;
-    if (archive_entry_is_encrypted(entry)) {
+    if (ki_archive.entry_is_encrypted(entry)) {
         (void)ki_fail_encrypted(err, item.label);
         return ki_walker_refuse(walker, &item, err);
     }
@@ -32,7 +31,7 @@ static kingest_status visit_entry(ki_scope *scope, ki_foreign *foreign, struct a
 /* To libarchive, a tar that is cut between two members has simply ended. */
 static kingest_status check_tar_end(ki_foreign *foreign, kingest_error *err) {
     struct archive *archive = foreign->archive;
-    if (archive_filter_bytes(archive, 0) - archive_read_header_position(archive) < TAR_BLOCK)
+    if (ki_archive.filter_bytes(archive, 0) - ki_archive.read_header_position(archive) < TAR_BLOCK)
         return ki_fail_cut(err, foreign->name);
     return ki_reader_drain(foreign->reader, err);
 }

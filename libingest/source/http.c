@@ -1,12 +1,12 @@
 #include "source/http.h"
 
-#include <curl/curl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/env.h"
 #include "base/text.h"
+#include "source/libraries.h"
 #include "source/url.h"
 
 #define DEFAULT_TIMEOUT_SECONDS 30
@@ -30,11 +30,12 @@ struct ki_http {
 };
 
 static void start_curl(void) {
-    (void)curl_global_init(CURL_GLOBAL_DEFAULT); /* a failure shows in the calls that follow */
+    (void)ki_curl.global_init(CURL_GLOBAL_DEFAULT); /* a failure shows in the calls that follow */
 }
 
 kingest_status ki_http_new(ki_watch *watch, ki_http **out, kingest_error *err) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    KI_TRY(ki_load_curl(err));
     pthread_once(&once, start_curl);
     char *end = "";
     const char *setting = ki_getenv("KINGEST_TIMEOUT");
@@ -46,8 +47,8 @@ kingest_status ki_http_new(ki_watch *watch, ki_http **out, kingest_error *err) {
         return ki_out_of_memory(err);
     http->watch = watch;
     http->timeout = timeout;
-    http->multi = curl_multi_init();
-    http->json_headers = curl_slist_append(NULL, "Content-Type: application/json");
+    http->multi = ki_curl.multi_init();
+    http->json_headers = ki_curl.slist_append(NULL, "Content-Type: application/json");
     if (!http->multi || !http->json_headers) {
         ki_http_free(http);
         return ki_out_of_memory(err);
@@ -58,8 +59,8 @@ kingest_status ki_http_new(ki_watch *watch, ki_http **out, kingest_error *err) {
 
 void ki_http_hang_up(ki_http *http) {
     if (http->easy)
-        curl_multi_remove_handle(http->multi, http->easy);
-    curl_easy_cleanup(http->easy);
+        ki_curl.multi_remove_handle(http->multi, http->easy);
+    ki_curl.easy_cleanup(http->easy);
     http->easy = NULL;
     http->answer.location = NULL;
     http->answered = http->finished = false;
@@ -70,8 +71,8 @@ void ki_http_free(ki_http *http) {
     if (!http)
         return;
     ki_http_hang_up(http);
-    curl_multi_cleanup(http->multi);
-    curl_slist_free_all(http->json_headers);
+    ki_curl.multi_cleanup(http->multi);
+    ki_curl.slist_free_all(http->json_headers);
     ki_buffer_free(&http->body);
     free(http);
 }
@@ -96,6 +97,9 @@ static void keep_header(ki_span line, const char *name, char *kept) {
     ki_span value = ki_span_trim((ki_span){line.data + start, line.size - start});
     snprintf(kept + used, KI_HEADER_SIZE - used, "%s%.*s", used ? "," : "", (int)value.size,
              value.data);
+    for (; *kept; kept++) /* it may reach a report, which must be UTF-8 */
+        if (*kept & 0x80)
+            *kept = '?';
 }
 
 static size_t on_header(char *bytes, size_t one, size_t count, void *user) {
@@ -110,7 +114,7 @@ static size_t on_header(char *bytes, size_t one, size_t count, void *user) {
     keep_header(line, "x-goog-stored-content-encoding:", answer->stored_encoding);
     keep_header(line, "x-goog-stored-content-length:", answer->stored_length);
     if (line.size == 0) {
-        curl_easy_getinfo(http->easy, CURLINFO_RESPONSE_CODE, &answer->status);
+        ki_curl.easy_getinfo(http->easy, CURLINFO_RESPONSE_CODE, &answer->status);
         http->answered = answer->status >= 200;
     }
     return one * count;
@@ -128,47 +132,47 @@ static bool trust_authorities(CURL *easy) {
     const char *bundle = NULL, *folder = ki_getenv("SSL_CERT_DIR");
     for (size_t i = 0; !bundle && i < KI_COUNT(bundles); i++)
         bundle = ki_getenv(bundles[i]);
-    if (bundle && (curl_easy_setopt(easy, CURLOPT_CAINFO, bundle) ||
-                   curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, bundle)))
+    if (bundle && (ki_curl.easy_setopt(easy, CURLOPT_CAINFO, bundle) ||
+                   ki_curl.easy_setopt(easy, CURLOPT_PROXY_CAINFO, bundle)))
         return false;
-    return !folder || !(curl_easy_setopt(easy, CURLOPT_CAPATH, folder) ||
-                        curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH, folder));
+    return !folder || !(ki_curl.easy_setopt(easy, CURLOPT_CAPATH, folder) ||
+                        ki_curl.easy_setopt(easy, CURLOPT_PROXY_CAPATH, folder));
 }
 
 static bool sign_in(CURL *easy, const ki_request *request) {
     if (request->user)
-        return !(curl_easy_setopt(easy, CURLOPT_USERNAME, request->user) ||
-                 curl_easy_setopt(easy, CURLOPT_PASSWORD, request->secret));
-    return !(curl_easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER) ||
-             curl_easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, request->secret));
+        return !(ki_curl.easy_setopt(easy, CURLOPT_USERNAME, request->user) ||
+                 ki_curl.easy_setopt(easy, CURLOPT_PASSWORD, request->secret));
+    return !(ki_curl.easy_setopt(easy, CURLOPT_HTTPAUTH, CURLAUTH_BEARER) ||
+             ki_curl.easy_setopt(easy, CURLOPT_XOAUTH2_BEARER, request->secret));
 }
 
 static bool post(ki_http *http, const ki_request *request) {
     /* A call to the API carries secrets, which a proxy could read unless TLS covers them. */
     const char *no_proxy = ki_url_is_secure(request->url) ? NULL : "*";
-    return !(curl_easy_setopt(http->easy, CURLOPT_NOPROXY, no_proxy) ||
-             curl_easy_setopt(http->easy, CURLOPT_HTTPHEADER, http->json_headers) ||
-             curl_easy_setopt(http->easy, CURLOPT_COPYPOSTFIELDS, request->json));
+    return !(ki_curl.easy_setopt(http->easy, CURLOPT_NOPROXY, no_proxy) ||
+             ki_curl.easy_setopt(http->easy, CURLOPT_HTTPHEADER, http->json_headers) ||
+             ki_curl.easy_setopt(http->easy, CURLOPT_COPYPOSTFIELDS, request->json));
 }
 
 static bool configure(ki_http *http, const ki_request *request) {
     CURL *easy = http->easy;
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L); /* a signature covers the path's bytes */
-    curl_easy_setopt(easy, CURLOPT_FILETIME, 1L);
-    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    ki_curl.easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    ki_curl.easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L); /* a signature covers the path's bytes */
+    ki_curl.easy_setopt(easy, CURLOPT_FILETIME, 1L);
+    ki_curl.easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     /* HTTP/2 would let the server send tens of megabytes that a reader may never want. */
-    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    ki_curl.easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     /* One turn of curl may fill this a hundred times, and all of that waits in `body`. Pausing
      * would bound it more tightly, but some releases lose the end of a paused transfer. */
-    curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 32L * 1024);
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
-    curl_easy_setopt(easy, CURLOPT_HEADERDATA, http);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, http);
-    if (curl_easy_setopt(easy, CURLOPT_URL, request->url) ||
-        curl_easy_setopt(easy, CURLOPT_RANGE, request->range) ||
-        curl_easy_setopt(easy, CURLOPT_USERAGENT, "kingest/" KINGEST_VERSION))
+    ki_curl.easy_setopt(easy, CURLOPT_BUFFERSIZE, 32L * 1024);
+    ki_curl.easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
+    ki_curl.easy_setopt(easy, CURLOPT_HEADERDATA, http);
+    ki_curl.easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+    ki_curl.easy_setopt(easy, CURLOPT_WRITEDATA, http);
+    if (ki_curl.easy_setopt(easy, CURLOPT_URL, request->url) ||
+        ki_curl.easy_setopt(easy, CURLOPT_RANGE, request->range) ||
+        ki_curl.easy_setopt(easy, CURLOPT_USERAGENT, "kingest/" KINGEST_VERSION))
         return false;
     return trust_authorities(easy) && (!request->secret || sign_in(easy, request)) &&
            (!request->json || post(http, request));
@@ -176,9 +180,9 @@ static bool configure(ki_http *http, const ki_request *request) {
 
 /* Only curl's fixed texts are shown: its detailed ones may quote a URL or a proxy's password. */
 static kingest_status explain_failure(ki_http *http, kingest_error *err) {
-    const char *cause = curl_easy_strerror(http->result);
+    const char *cause = ki_curl.easy_strerror(http->result);
     long proxy_status = 0;
-    curl_easy_getinfo(http->easy, CURLINFO_HTTP_CONNECTCODE, &proxy_status);
+    ki_curl.easy_getinfo(http->easy, CURLINFO_HTTP_CONNECTCODE, &proxy_status);
     if (proxy_status >= 400 && proxy_status < 500)
         return ki_fail(err, KINGEST_ENET, "the proxy refused with HTTP %ld. Check https_proxy",
                        proxy_status);
@@ -231,9 +235,9 @@ static kingest_status wait_for(ki_http *http, bool (*ready)(const ki_http *), ki
         KI_TRY(check_stop(http, err));
         int count;
         http->body.size = http->body_read = 0; /* all read, or the body of a redirect */
-        if (curl_multi_perform(http->multi, &count) != CURLM_OK)
+        if (ki_curl.multi_perform(http->multi, &count) != CURLM_OK)
             return ki_out_of_memory(err);
-        const CURLMsg *done = curl_multi_info_read(http->multi, &count);
+        const CURLMsg *done = ki_curl.multi_info_read(http->multi, &count);
         if (done) {
             http->finished = true;
             http->result = done->data.result;
@@ -241,7 +245,7 @@ static kingest_status wait_for(ki_http *http, bool (*ready)(const ki_http *), ki
             http->answer.transient = true;
             return ki_fail(err, KINGEST_ENET, "the server sent nothing for %g s", http->timeout);
         } else if (!ready(http)) {
-            (void)curl_multi_poll(http->multi, NULL, 0, POLL_MILLISECONDS, NULL);
+            (void)ki_curl.multi_poll(http->multi, NULL, 0, POLL_MILLISECONDS, NULL);
         }
     }
     return KINGEST_OK;
@@ -249,10 +253,10 @@ static kingest_status wait_for(ki_http *http, bool (*ready)(const ki_http *), ki
 
 static void complete_answer(CURL *easy, ki_answer *answer) {
     curl_off_t length = -1, modified = -1, retry_after = 0;
-    curl_easy_getinfo(easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
-    curl_easy_getinfo(easy, CURLINFO_FILETIME_T, &modified);
-    curl_easy_getinfo(easy, CURLINFO_RETRY_AFTER, &retry_after);
-    curl_easy_getinfo(easy, CURLINFO_REDIRECT_URL, &answer->location);
+    ki_curl.easy_getinfo(easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &length);
+    ki_curl.easy_getinfo(easy, CURLINFO_FILETIME_T, &modified);
+    ki_curl.easy_getinfo(easy, CURLINFO_RETRY_AFTER, &retry_after);
+    ki_curl.easy_getinfo(easy, CURLINFO_REDIRECT_URL, &answer->location);
     answer->length = length < 0 ? KINGEST_UNKNOWN_SIZE : (uint64_t)length;
     answer->modified = KI_MAX(modified, 0);
     answer->retry_after = KI_MAX(retry_after, 0);
@@ -262,8 +266,9 @@ static void complete_answer(CURL *easy, ki_answer *answer) {
 kingest_status ki_http_send(ki_http *http, const ki_request *request, kingest_error *err) {
     ki_http_hang_up(http);
     http->answer = (ki_answer){0};
-    http->easy = curl_easy_init();
-    if (!http->easy || !configure(http, request) || curl_multi_add_handle(http->multi, http->easy))
+    http->easy = ki_curl.easy_init();
+    if (!http->easy || !configure(http, request) ||
+        ki_curl.multi_add_handle(http->multi, http->easy))
         return ki_fail(err, KINGEST_EINTERNAL, "libcurl cannot set up a request");
     KI_TRY(wait_for(http, has_answer, err));
     complete_answer(http->easy, &http->answer);
@@ -284,12 +289,12 @@ kingest_status ki_http_sleep(ki_http *http, double seconds, kingest_error *err) 
     ki_http_hang_up(http);
     for (double end = ki_now() + seconds; ki_now() < end;) {
         KI_TRY(check_stop(http, err));
-        (void)curl_multi_poll(http->multi, NULL, 0, POLL_MILLISECONDS, NULL);
+        (void)ki_curl.multi_poll(http->multi, NULL, 0, POLL_MILLISECONDS, NULL);
     }
     return KINGEST_OK;
 }
 
 void ki_http_halt(ki_http *http, bool halted) {
     http->halted = halted;
-    (void)curl_multi_wakeup(http->multi); /* only saves the rest of one poll */
+    (void)ki_curl.multi_wakeup(http->multi); /* only saves the rest of one poll */
 }

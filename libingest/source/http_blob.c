@@ -123,9 +123,12 @@ static kingest_status probe(download *from, kingest_error *err) {
     blob->modified = transfer->first.modified;
     blob->seekable = ki_transfer_has_ranges(transfer);
     blob->name = ki_url_file_name(transfer->url);
+    blob->label = transfer->remote->label;
+    blob->version = *transfer->first.etag ? transfer->first.etag : NULL;
+    blob->checksum = from->hash.kind == KI_HASH_NONE ? NULL : from->hash.stated;
     if (*transfer->version) {
         /* An ETag tells versions of one object apart, but not one object from another. */
-        const char *label = transfer->remote->label;
+        const char *label = blob->label;
         blob->identity = ki_format("%08" PRIx32 " %s %" PRIu64, ki_crc32(0, label, strlen(label)),
                                    transfer->version, blob->size);
     }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/base64.h"
+#include "base/text.h"
 
 #ifdef KI_HAVE_ISAL
 #include <isa-l/crc.h>
@@ -36,8 +37,8 @@ static bool find_hash(const char *header, const char *name, ki_hash *hash) {
     const char *found = strstr(header, name);
     if (!found)
         return false;
-    found += strlen(name);
-    snprintf(hash->expected, sizeof hash->expected, "%.*s", (int)strcspn(found, "=, "), found);
+    snprintf(hash->stated, sizeof hash->stated, "%.*s", (int)strcspn(found, ", "), found);
+    hash->stated[strlen(name) - 1] = ':';
     return true;
 }
 
@@ -62,17 +63,18 @@ void ki_hash_add(ki_hash *hash, uint64_t offset, const void *bytes, size_t count
         ki_md5_add(&hash->md5, fresh, count);
 }
 
-/* Whether `text` is the base64 of the digest, less its padding. */
-static bool spells(const char *text, const unsigned char *digest, size_t size) {
+/* Padding is ignored. */
+static bool spells(const char *stated, const unsigned char *digest, size_t size) {
+    const char *text = strchr(stated, ':') + 1;
     char expected[KI_BASE64_SIZE(KI_MD5_SIZE) + 1] = {0};
     ki_base64(digest, size, expected);
-    expected[strcspn(expected, "=")] = '\0';
-    return strcmp(text, expected) == 0;
+    return ki_span_equal((ki_span){text, strcspn(text, "=")},
+                         (ki_span){expected, strcspn(expected, "=")});
 }
 
 bool ki_hash_matches(const ki_hash *hash) {
     if (hash->kind == KI_HASH_MD5)
-        return spells(hash->expected, ki_md5_finish(hash->md5).bytes, KI_MD5_SIZE);
+        return spells(hash->stated, ki_md5_finish(hash->md5).bytes, KI_MD5_SIZE);
     uint32_t crc = htobe32(hash->crc);
-    return hash->kind == KI_HASH_NONE || spells(hash->expected, (unsigned char *)&crc, sizeof crc);
+    return hash->kind == KI_HASH_NONE || spells(hash->stated, (unsigned char *)&crc, sizeof crc);
 }

@@ -6,8 +6,8 @@
 
 typedef struct {
     enum { KI_HASH_NONE, KI_HASH_CRC32C, KI_HASH_MD5 } kind;
-    char expected[32]; /* base64 */
-    uint64_t size;     /* of the start of the object that has been added */
+    char stated[40]; /* "crc32c:BASE64" or "md5:BASE64" */
+    uint64_t size;   /* of the start of the object that has been added */
     uint32_t crc;
     ki_md5 md5;
 } ki_hash;

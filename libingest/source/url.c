@@ -1,9 +1,9 @@
 #include "source/url.h"
 
-#include <curl/curl.h>
 #include <stdlib.h>
 #include <strings.h>
 
+#include "source/libraries.h"
 #include "source/names.h"
 
 bool ki_url_is_secure(const char *url) {
@@ -25,13 +25,16 @@ kingest_status ki_url_check_redirect(const char *from, const char *to, kingest_e
 }
 
 static char *url_part(const char *url, CURLUPart which, unsigned flags) {
-    CURLU *parts = curl_url();
+    kingest_error err;
+    if (ki_load_curl(&err) != KINGEST_OK)
+        return NULL; /* ki_http_new() says why */
+    CURLU *parts = ki_curl.url();
     char *part = NULL;
-    if (parts && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK)
-        (void)curl_url_get(parts, which, &part, flags);
+    if (parts && ki_curl.url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK)
+        (void)ki_curl.url_get(parts, which, &part, flags);
     char *copy = part ? strdup(part) : NULL;
-    curl_free(part);
-    curl_url_cleanup(parts);
+    ki_curl.free(part);
+    ki_curl.url_cleanup(parts);
     return copy;
 }
 
