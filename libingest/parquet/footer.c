@@ -1,5 +1,6 @@
 #include "parquet/footer.h"
 
+#include "base/crc.h"
 #include "parquet/hints.h"
 #include "parquet/thrift.h"
 
@@ -7,11 +8,7 @@ enum { BOOLEAN, INT32, INT64, FLOAT = 4, DOUBLE, BYTE_ARRAY };
 enum { OPTIONAL = 1, ZSTD = 6, NONE = -1 };
 enum { LOGICAL_STRING = 1, LOGICAL_DATE = 6, LOGICAL_TIMESTAMP = 8, LOGICAL_INTEGER = 10 };
 
-static const struct {
-    int physical;
-    int converted;
-    int logical;
-} types[KI_TYPE_COUNT] = {
+const ki_parquet_type ki_parquet_types[KI_TYPE_COUNT] = {
     [KI_STRING] = {BYTE_ARRAY, 0, LOGICAL_STRING},
     [KI_CATEGORY] = {BYTE_ARRAY, 0, LOGICAL_STRING},
     [KI_BOOL] = {BOOLEAN, NONE, NONE},
@@ -33,13 +30,13 @@ static void empty_choice(ki_thrift *t, int field, int choice) {
 }
 
 static void put_field(ki_thrift *t, const ki_field *field) {
-    int logical = types[field->type].logical;
+    int logical = ki_parquet_types[field->type].logical;
     ki_thrift_begin(t, 0);
-    ki_thrift_i32(t, 1, types[field->type].physical);
+    ki_thrift_i32(t, 1, ki_parquet_types[field->type].physical);
     ki_thrift_i32(t, 3, OPTIONAL);
     ki_thrift_binary(t, 4, ki_span_of(field->name));
     if (logical != NONE) {
-        ki_thrift_i32(t, 6, types[field->type].converted);
+        ki_thrift_i32(t, 6, ki_parquet_types[field->type].converted);
         ki_thrift_begin(t, 10);
         ki_thrift_begin(t, logical);
         if (logical == LOGICAL_TIMESTAMP) {
@@ -85,7 +82,7 @@ static void put_chunk(ki_thrift *t, const ki_field *field, const ki_chunk *chunk
     ki_thrift_begin(t, 0);
     ki_thrift_i64(t, 2, 0);
     ki_thrift_begin(t, 3);
-    ki_thrift_i32(t, 1, types[field->type].physical);
+    ki_thrift_i32(t, 1, ki_parquet_types[field->type].physical);
     ki_thrift_list(t, 2, KI_THRIFT_I32, 2 + (size_t)dictionary);
     if (dictionary)
         ki_thrift_i32(t, 0, KI_PLAIN);
@@ -124,28 +121,33 @@ void ki_footer_add_group(ki_footer *footer, const ki_chunk *chunks) {
 }
 
 static void put_hints(ki_thrift *t, const ki_footer *footer) {
-    static const char *const keys[] = {"pandas", "ARROW:schema"};
-    ki_buffer values[2] = {0};
-    ki_pandas_hint(footer->fields, footer->field_count, &values[0]);
-    if (values[0].size)
-        ki_arrow_hint(footer->fields, footer->field_count, ki_buffer_string(&values[0]),
-                      &values[1]);
-    size_t count = (size_t)(values[0].size > 0) + (values[1].size > 0);
+    static const char *const keys[] = {"pandas", "ARROW:schema", "kingest"};
+    ki_buffer pandas = {0}, arrow = {0};
+    ki_pandas_hint(footer->fields, footer->field_count, &pandas);
+    if (pandas.size)
+        ki_arrow_hint(footer->fields, footer->field_count, ki_buffer_string(&pandas), &arrow);
+    const ki_buffer *values[] = {&pandas, &arrow, &footer->own_hint};
+    size_t count = 0;
+    for (size_t i = 0; i < KI_COUNT(values); i++) {
+        count += values[i]->size > 0;
+        t->out->failed |= values[i]->failed;
+    }
     if (count)
         ki_thrift_list(t, 5, KI_THRIFT_STRUCT, count);
     for (size_t i = 0; i < KI_COUNT(values); i++) {
-        if (i < count) {
-            ki_thrift_begin(t, 0);
-            ki_thrift_binary(t, 1, ki_span_of(keys[i]));
-            ki_thrift_binary(t, 2, (ki_span){values[i].data, values[i].size});
-            ki_thrift_end(t);
-        }
-        t->out->failed |= values[i].failed;
-        ki_buffer_free(&values[i]);
+        if (!values[i]->size)
+            continue;
+        ki_thrift_begin(t, 0);
+        ki_thrift_binary(t, 1, ki_span_of(keys[i]));
+        ki_thrift_binary(t, 2, (ki_span){values[i]->data, values[i]->size});
+        ki_thrift_end(t);
     }
+    ki_buffer_free(&pandas);
+    ki_buffer_free(&arrow);
 }
 
 void ki_footer_finish(ki_footer *footer, ki_buffer *out) {
+    ki_buffer_add32(out, 0);
     size_t start = out->size;
     ki_thrift t = {.out = out};
     ki_thrift_i32(&t, 1, 1);
@@ -166,12 +168,16 @@ void ki_footer_finish(ki_footer *footer, ki_buffer *out) {
     for (size_t i = 0; i < footer->field_count; i++)
         empty_choice(&t, 0, 1); /* bounds are in the type's own order */
     ki_thrift_end(&t);
+    if (!out->failed)
+        memcpy(out->data + start - 4,
+               &(uint32_t){ki_crc32(0, out->data + start, out->size - start)}, 4);
     ki_buffer_add32(out, (uint32_t)(out->size - start));
     ki_buffer_text(out, KI_PARQUET_MAGIC);
     out->failed |= footer->groups.failed;
-    footer->groups.size = footer->group_count = footer->rows = 0;
+    footer->own_hint.size = footer->groups.size = footer->group_count = footer->rows = 0;
 }
 
 void ki_footer_free(ki_footer *footer) {
     ki_buffer_free(&footer->groups);
+    ki_buffer_free(&footer->own_hint);
 }

@@ -6,6 +6,15 @@
 #define KI_PARQUET_MAGIC "PAR1"
 #define KI_PARQUET_MAGIC_SIZE 4
 
+/* Parquet's numbers for a type; -1 where it has none. */
+typedef struct {
+    int physical;
+    int converted;
+    int logical;
+} ki_parquet_type;
+
+extern const ki_parquet_type ki_parquet_types[KI_TYPE_COUNT];
+
 typedef struct {
     const char *name;
     ki_type type;
@@ -17,6 +26,7 @@ typedef struct {
 typedef struct {
     const ki_field *fields;
     size_t field_count;
+    ki_buffer own_hint; /* for the key "kingest" of this file, if it is not empty */
     ki_buffer groups;
     size_t group_count;
     uint64_t rows;
@@ -24,6 +34,7 @@ typedef struct {
 
 /* One chunk for each field, placed one after the other in the file. */
 void ki_footer_add_group(ki_footer *footer, const ki_chunk *chunks);
-/* Appends the footer to `out`, and starts on that of the next file. */
+/* Appends the footer to `out`, and starts on that of the next file. Parquet has no checksum for a
+ * footer, so its CRC-32 goes in the four bytes before it, where no other reader looks. */
 void ki_footer_finish(ki_footer *footer, ki_buffer *out);
 void ki_footer_free(ki_footer *footer);
