@@ -4,7 +4,7 @@
 #include "base/cpu.h"
 
 #define KI_LEAST_POWER (-342)
-#define KI_GREATEST_POWER 308
+#define KI_GREATEST_POWER 324
 
 extern const double ki_exact_powers_of_ten[23];
 
