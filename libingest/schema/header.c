@@ -60,7 +60,7 @@ static kingest_status refuse(const char *flag, const char *glob, const ki_header
 kingest_status ki_pick_columns(const char *flag, kingest_strings lists, const char *const *names,
                                size_t count, size_t **picked, size_t *picked_count,
                                kingest_error *err) {
-    ki_header header = {names, count};
+    ki_header header = {.names = names, .count = count};
     kingest_strings globs = {0};
     bool *taken = calloc(count + 1, sizeof *taken);
     *picked = calloc(count + 1, sizeof **picked);
