@@ -1,19 +1,14 @@
 /* From a chunk that the encoder wrote back to vectors, one for each page. */
 #pragma once
 
-#include <zstd.h>
-
 #include "column/dictionary.h"
-#include "parquet/chunk.h"
+#include "parquet/cursor.h"
 
 /* One for each thread. Zero is ready. */
 typedef struct {
-    ZSTD_DCtx *zstd;
-    ki_buffer body;
-    ki_buffer dictionary_body;
-    ki_buffer entries;
-    ki_buffer numbers;
-    ki_buffer values;
+    ki_unpacker unpacker;
+    ki_chunk_cursor cursor;
+    ki_buffer scratch;
     ki_buffer vectors;
 } ki_decoder;
 

@@ -2,7 +2,7 @@
 
 #include "parquet/rle.h"
 
-enum { BLOCK = 128, MINIBLOCKS = 4, MINIBLOCK = BLOCK / MINIBLOCKS };
+enum { BLOCK = KI_DELTA_BLOCK, MINIBLOCKS = KI_MINIBLOCKS, MINIBLOCK = BLOCK / MINIBLOCKS };
 
 KI_INLINE uint8_t *pack(const uint64_t *values, unsigned width, uint8_t *out) {
     ki_bit_writer writer = {.to = out};
@@ -50,26 +50,4 @@ uint8_t *ki_delta_encode(const ki_value *values, size_t count, bool narrow, uint
     for (size_t at = 0; at + 1 < count; at += BLOCK)
         out = encode_block(values + at, KI_MIN(BLOCK, count - 1 - at), narrow, out);
     return out;
-}
-
-void ki_delta_decode(ki_bytes *in, size_t count, bool narrow, ki_value *out) {
-    uint64_t header[4];
-    for (size_t i = 0; i < KI_COUNT(header); i++)
-        header[i] = ki_bytes_varint(in);
-    in->failed |= header[0] != BLOCK || header[1] != MINIBLOCKS || header[2] != count;
-    uint64_t value = ki_unzigzag(header[3]);
-    if (count)
-        out[0].bits = value;
-    for (size_t at = 1; at < count && !in->failed;) {
-        uint64_t least = ki_unzigzag(ki_bytes_varint(in));
-        const uint8_t *widths = ki_bytes_take(in, MINIBLOCKS);
-        for (size_t mini = 0; widths && mini < MINIBLOCKS && at < count; mini++) {
-            in->failed |= widths[mini] > 64;
-            const uint8_t *packed = ki_bytes_take(in, (size_t)widths[mini] * MINIBLOCK / 8);
-            for (size_t i = 0; packed && i < MINIBLOCK && at < count; i++) {
-                value += least + ki_get_bits(packed, i, widths[mini]);
-                out[at++].integer = narrow ? (int32_t)value : (int64_t)value;
-            }
-        }
-    }
 }

@@ -114,23 +114,3 @@ uint8_t *ki_rle_encode_bits(const uint8_t *bits, size_t count, uint8_t *out) {
     }
     return out;
 }
-
-void ki_rle_decode(ki_bytes *in, unsigned width, size_t count, uint32_t *out) {
-    while (count && !in->failed) {
-        uint64_t header = ki_bytes_varint(in), length = header >> 1;
-        bool packed = header & 1;
-        in->failed |= length == 0 || length > UINT32_MAX;
-        const uint8_t *data = ki_bytes_take(in, packed ? length * width : (width + 7) / 8);
-        if (!data)
-            return;
-        size_t taken = KI_MIN(count, packed ? length * 8 : length);
-        if (packed)
-            for (size_t i = 0; i < taken; i++)
-                out[i] = (uint32_t)ki_get_bits(data, i, width);
-        else
-            for (size_t i = 0, value = ki_get_bits(data, 0, width); i < taken; i++)
-                out[i] = (uint32_t)value;
-        out += taken;
-        count -= taken;
-    }
-}

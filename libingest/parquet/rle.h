@@ -1,6 +1,5 @@
 /* Parquet's hybrid of runs and bit-packing, for dictionary indices and definition levels.
- * Decoders may read KI_SLACK bytes past their input, and encoders write as far past their output.
- */
+ * Encoders may write KI_SLACK bytes past their output. parquet/unpack.h reads it back. */
 #pragma once
 
 #include "base/cpu.h"
@@ -15,8 +14,6 @@ uint8_t *ki_rle_encode(const uint32_t *values, size_t count, unsigned width, uin
 /* For a bitmap, which is width 1 already packed. */
 uint8_t *ki_rle_encode_bits(const uint8_t *bits, size_t count, uint8_t *out);
 uint8_t *ki_rle_encode_run(uint32_t value, size_t count, unsigned width, uint8_t *out);
-
-void ki_rle_decode(ki_bytes *in, unsigned width, size_t count, uint32_t *out);
 
 /* Writes values of `width` bits, least significant bit first. Start from {.to = out}. */
 typedef struct {
@@ -33,11 +30,4 @@ KI_INLINE void ki_put_bits(ki_bit_writer *writer, uint64_t value, unsigned width
     writer->to += writer->bits / 8;
     writer->pending >>= writer->bits & 56;
     writer->bits &= 7;
-}
-
-/* Value `index` of such a run; `width` is at most 64. */
-KI_INLINE uint64_t ki_get_bits(const uint8_t *packed, size_t index, unsigned width) {
-    unsigned __int128 window;
-    memcpy(&window, packed + index * width / 8, sizeof window);
-    return (uint64_t)(window >> (index * width % 8)) & (width ? ~(uint64_t)0 >> (64 - width) : 0);
 }

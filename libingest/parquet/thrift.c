@@ -1,5 +1,6 @@
 #include "parquet/thrift.h"
 
+enum { DEEPEST = 16 };
 enum { STOP = 0, TRUE = 1, FALSE = 2, I8 = 3, I64 = 6, LIST = 9 };
 
 /* A field's header unless it is a list's element, and then a varint if there is one. */
@@ -74,18 +75,85 @@ uint64_t ki_bytes_varint(ki_bytes *in) {
     return 0;
 }
 
-void ki_thrift_read_header(ki_bytes *in, int64_t fields[KI_THRIFT_FIELDS][KI_THRIFT_FIELDS]) {
-    int path[2] = {0, 0}, depth = 0;
-    for (const uint8_t *header; depth >= 0 && (header = ki_bytes_take(in, 1));) {
-        int type = *header & 15;
-        path[depth] += *header >> 4;
-        if (type == STOP)
-            path[depth--] = 0;
-        else if (type == KI_THRIFT_STRUCT && depth == 0 && path[0] < KI_THRIFT_FIELDS)
-            depth++;
-        else if (type == KI_THRIFT_I32 && path[depth] < KI_THRIFT_FIELDS)
-            fields[path[0]][path[1]] = (int64_t)ki_unzigzag(ki_bytes_varint(in));
-        else
-            in->failed = true;
+static int next_byte(ki_bytes *in) {
+    const uint8_t *byte = ki_bytes_take(in, 1);
+    return byte ? *byte : STOP;
+}
+
+static size_t list_size(ki_bytes *in, int *element_type) {
+    int header = next_byte(in);
+    uint64_t size = header >> 4 == 15 ? ki_bytes_varint(in) : (uint64_t)header >> 4;
+    *element_type = header & 15;
+    in->failed |= size > (size_t)(in->end - in->at);
+    return in->failed ? 0 : size;
+}
+
+static void skip(ki_bytes *in, int type, int depth) {
+    if (type == KI_THRIFT_I32 || type == I64)
+        ki_bytes_varint(in);
+    else if (type == I8 || type == KI_THRIFT_BINARY)
+        ki_bytes_take(in, type == I8 ? 1 : ki_bytes_varint(in));
+    else if (type == LIST && depth < DEEPEST)
+        for (size_t left = list_size(in, &type); left && !in->failed; left--)
+            skip(in, type, depth + 1);
+    else if (type == KI_THRIFT_STRUCT && depth < DEEPEST)
+        for (int header; (header = next_byte(in)) != STOP;)
+            skip(in, header & 15, depth + 1);
+    else
+        in->failed |= type != TRUE && type != FALSE;
+}
+
+/* Passes the field's header and returns its type, or STOP if the struct lacks it. */
+static int seek(ki_thrift_reader *r, int field) {
+    int *last = &r->last_field[r->depth];
+    while (!r->in.failed && r->in.at < r->in.end && *r->in.at >> 4 &&
+           *last + (*r->in.at >> 4) <= field) {
+        int header = *r->in.at++;
+        *last += header >> 4;
+        if (*last == field)
+            return header & 15;
+        skip(&r->in, header & 15, 0);
     }
+    return STOP;
+}
+
+static bool find(ki_thrift_reader *r, int field, int type) {
+    int found = field ? seek(r, field) : type;
+    r->in.failed |= found != type && found != STOP;
+    return found == type && !r->in.failed;
+}
+
+bool ki_thrift_get_bool(ki_thrift_reader *r, int field) {
+    return seek(r, field) == TRUE;
+}
+
+int64_t ki_thrift_get_i32(ki_thrift_reader *r, int field) {
+    return find(r, field, KI_THRIFT_I32) ? (int64_t)ki_unzigzag(ki_bytes_varint(&r->in)) : -1;
+}
+
+int64_t ki_thrift_get_i64(ki_thrift_reader *r, int field) {
+    return find(r, field, I64) ? (int64_t)ki_unzigzag(ki_bytes_varint(&r->in)) : -1;
+}
+
+ki_span ki_thrift_get_binary(ki_thrift_reader *r, int field) {
+    size_t size = find(r, field, KI_THRIFT_BINARY) ? ki_bytes_varint(&r->in) : 0;
+    const char *data = (const char *)ki_bytes_take(&r->in, size);
+    return data ? (ki_span){data, size} : (ki_span){"", 0};
+}
+
+size_t ki_thrift_get_list(ki_thrift_reader *r, int field) {
+    int element_type;
+    return find(r, field, LIST) ? list_size(&r->in, &element_type) : 0;
+}
+
+bool ki_thrift_enter(ki_thrift_reader *r, int field) {
+    bool found = find(r, field, KI_THRIFT_STRUCT);
+    if (found)
+        r->last_field[++r->depth] = 0;
+    return found;
+}
+
+void ki_thrift_leave(ki_thrift_reader *r) {
+    skip(&r->in, KI_THRIFT_STRUCT, 0);
+    r->depth--;
 }

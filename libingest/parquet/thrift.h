@@ -33,10 +33,24 @@ typedef struct {
 const uint8_t *ki_bytes_take(ki_bytes *in, size_t count);
 uint64_t ki_bytes_varint(ki_bytes *in);
 
-/* Reads a struct of integers and of such structs: fields[outer][inner], with 0 for an inner field
- * where the outer one is an integer. Fields are below KI_THRIFT_FIELDS. */
-enum { KI_THRIFT_FIELDS = 9 };
-void ki_thrift_read_header(ki_bytes *in, int64_t fields[KI_THRIFT_FIELDS][KI_THRIFT_FIELDS]);
+/* Start from {bytes}, inside the outermost struct. Ask for fields in rising order; those between
+ * are skipped. Field 0 is a list's next element. A field of another type fails the bytes. */
+typedef struct {
+    ki_bytes in;
+    int last_field[8];
+    int depth;
+} ki_thrift_reader;
+
+/* For a field that is absent, these give false, -1, no bytes and 0. */
+bool ki_thrift_get_bool(ki_thrift_reader *r, int field);
+int64_t ki_thrift_get_i32(ki_thrift_reader *r, int field);
+int64_t ki_thrift_get_i64(ki_thrift_reader *r, int field);
+ki_span ki_thrift_get_binary(ki_thrift_reader *r, int field);
+/* Never more elements than there are bytes left. Read them all before the next field. */
+size_t ki_thrift_get_list(ki_thrift_reader *r, int field);
+/* Leave only a struct that was there to enter, or the outermost. */
+bool ki_thrift_enter(ki_thrift_reader *r, int field);
+void ki_thrift_leave(ki_thrift_reader *r);
 
 /* Writes 10 bytes at most, and returns the end. */
 static inline uint8_t *ki_put_varint(uint8_t *to, uint64_t value) {
