@@ -1,32 +1,15 @@
 /* Every way of reading a number, against the C library. */
 #include "support/check.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "column/lanes.h"
 #include "column/number.h"
 #include "column/print.h"
 #include "column/quick.h"
-
-static uint64_t bits_of(double real) {
-    return (ki_value){.real = real}.bits;
-}
-
-static void assert_rounds_as_libc(const char *text) {
-    ki_number number;
-    double real;
-    if (!ki_number_parse(ki_span_of(text), '.', &number))
-        fail_msg("%s is a number", text);
-    const double expected[] = {strtof(text, NULL), strtod(text, NULL)};
-    for (int wide = 0; wide < 2; wide++) {
-        bool fits = ki_number_to_real(&number, wide ? KI_FLOAT64 : KI_FLOAT32, &real);
-        if (fits == !!isinf(expected[wide]) || bits_of(real) != bits_of(expected[wide]))
-            fail_msg("%s gave %a, not %a", text, real, expected[wide]);
-    }
-}
+#include "support/numbers.h"
+#include "support/scans.h"
 
 static char *add_digits(char *to, size_t count, uint64_t *seed) {
     size_t style = random_below(seed, 4); /* runs of 0 and 9 lie near the hard cases */
@@ -138,22 +121,6 @@ static size_t random_cell(char *text, uint64_t *seed) {
     return size;
 }
 
-static void assert_plain_integer(ki_span cell, int64_t value) {
-    char printed[KI_LONGEST_VALUE];
-    (void)snprintf(printed, sizeof printed, "%" PRId64, value);
-    if (!ki_span_equal(cell, ki_span_of(printed)))
-        fail_msg("%.*s gave %s", (int)cell.size, cell.data, printed);
-}
-
-static void assert_plain_real(ki_span cell, ki_value value) {
-    char text[64], *end;
-    ki_number number;
-    (void)snprintf(text, sizeof text, "%.*s", (int)cell.size, cell.data);
-    if (bits_of(strtod(text, &end)) != value.bits || end != text + cell.size ||
-        !ki_number_parse(cell, '.', &number) || number.leading_zero || number.plus)
-        fail_msg("%s gave %a", text, value.real);
-}
-
 static void quick_readers_are_right_or_decline(void **state) {
     (void)state;
     uint64_t seed = 3;
@@ -172,10 +139,7 @@ static void quick_readers_are_right_or_decline(void **state) {
 
 static void lanes_are_right_or_decline(void **state) {
     (void)state;
-    kingest_error err;
-    ki_kernel kernel;
-    assert_ok(ki_kernel_pick(NULL, &kernel, &err));
-    if (kernel == KI_KERNEL_SCALAR)
+    if (best_kernel() == KI_KERNEL_SCALAR)
         skip();
     enum { CELLS = 4, ROOM = 64 };
     uint64_t seed = 4;
@@ -185,17 +149,7 @@ static void lanes_are_right_or_decline(void **state) {
         ki_cell spans[CELLS];
         for (uint32_t k = 0; k < CELLS; k++)
             spans[k] = (ki_cell){k * ROOM, (uint32_t)random_cell(text + (size_t)k * ROOM, &seed)};
-        ki_cells cells = {text, spans, CELLS};
-        for (ki_lanes_kind kind = KI_LANES_INTEGER; kind <= KI_LANES_LONG_REAL; kind++) {
-            ki_value values[CELLS];
-            size_t count = ki_lanes_read(kind, &cells, 0, '.', values);
-            for (size_t k = 0; k < count; k++, taken[kind]++) {
-                if (kind == KI_LANES_INTEGER)
-                    assert_plain_integer(ki_cell_text(&cells, k), values[k].integer);
-                else
-                    assert_plain_real(ki_cell_text(&cells, k), values[k]);
-            }
-        }
+        assert_lanes_right(&(ki_cells){text, spans, CELLS}, taken);
     }
     assert_true(taken[0] > 40000 && taken[1] > 100000 && taken[2] > 200000);
 }

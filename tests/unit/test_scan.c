@@ -3,76 +3,19 @@
 
 #include <stdlib.h>
 
-#include "base/utf8.h"
-#include "csv/reader.h"
-#include "support/memory.h"
-
-static void describe_block(ki_block *block, ki_buffer *rows, ki_buffer *bad_rows) {
-    ki_buffer room = {0};
-    size_t count = ki_block_rows(block);
-    assert_non_null(ki_buffer_reserve(&room, count * sizeof(ki_cell)));
-    for (size_t column = 0; column < block->layout->names.count; column++) {
-        ki_cells cells = ki_block_column(block, column, (ki_cell *)room.data);
-        for (size_t row = 0; row < count; row++)
-            ki_append_quoted(&rows[column], ki_cell_text(&cells, row));
-    }
-    for (size_t i = 0; i < ki_block_bad_rows(block); i++) {
-        const ki_bad_row *row = (const ki_bad_row *)block->bad_rows.data + i;
-        size_t lines = ki_count_byte(block->text.data, row->start, block->layout->dialect.newline);
-        ki_buffer_printf(bad_rows, "[%zu:", (size_t)block->first_line + lines);
-        ki_describe_fault(block->layout, row, bad_rows);
-        ki_append_quoted(bad_rows, (ki_span){block->text.data + row->start, row->size});
-    }
-    ki_buffer_free(&room);
-}
+#include "support/scans.h"
 
 enum { MOST_COLUMNS = 4 };
-
-/* Each column's cells, and then the bad rows, as one string. */
-static char *describe(ki_span text, const ki_layout *layout, ki_kernel kernel, bool pad,
-                      size_t block_size) {
-    kingest_error err;
-    ki_csv_reader reader = {.source = memory_source(text.data, text.size, 7),
-                            .layout = layout,
-                            .path = "test",
-                            .kernel = kernel,
-                            .pad = pad,
-                            .first_rows = 1000};
-    ki_block block = {0};
-    ki_buffer parts[MOST_COLUMNS + 1] = {0}, all = {0};
-    size_t repeats = 0;
-    while (!reader.ended) {
-        assert_ok(ki_csv_next(&reader, block_size, &block, &err));
-        describe_block(&block, parts, &parts[MOST_COLUMNS]);
-        repeats += block.repeated_headers;
-    }
-    for (size_t i = 0; i < KI_COUNT(parts); i++) {
-        ki_buffer_printf(&all, "%s|", ki_buffer_string(&parts[i]));
-        ki_buffer_free(&parts[i]);
-    }
-    ki_buffer_printf(&all, "%zu", repeats);
-    ki_source_free(reader.source);
-    ki_csv_reader_free(&reader);
-    ki_block_free(&block);
-    return ki_buffer_take(&all);
-}
-
-static ki_kernel best_kernel(void) {
-    kingest_error err;
-    ki_kernel kernel;
-    assert_ok(ki_kernel_pick(NULL, &kernel, &err));
-    return kernel;
-}
 
 static void both_read_known_text(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"a,\"b,\"\"c\"\"\"\r\n\"\",d", "\"a\"\"\"|\"b,\\\"c\\\"\"\"d\"||||0"},
-        {"5'10\",x\n\n,\n1,2\n,\n", "\"5'10\\\"\"\"\"\"1\"|\"x\"\"\"\"2\"||||0"},
+        {"a,\"b,\"\"c\"\"\"\r\n\"\",d", "\"a\"\"\"|\"b,\\\"c\\\"\"\"d\"||0"},
+        {"5'10\",x\n\n,\n1,2\n,\n", "\"5'10\\\"\"\"\"\"1\"|\"x\"\"\"\"2\"||0"},
         {"\"a\nb\"c,d\n1,2\n",
-         "\"b\\\"c\"\"1\"|\"d\"\"2\"|||[1:text after a closing quote\"\\\"a\"|0"},
+         "\"b\\\"c\"\"1\"|\"d\"\"2\"|[1:text after a closing quote\"\\\"a\"|0"},
         {"1\n\"2,3\n4,5\n",
-         "\"4\"|\"5\"|||[1:1 field, expected 2\"1\"[2:a quote that is never closed\"\\\"2,3\"|0"},
+         "\"4\"|\"5\"|[1:1 field, expected 2\"1\"[2:a quote that is never closed\"\\\"2,3\"|0"},
     };
     ki_layout layout = {.dialect = {",", 1, .quote = '"', .newline = '\n'},
                         .names.count = 2,
@@ -80,8 +23,8 @@ static void both_read_known_text(void **state) {
                         .most_fields = 2,
                         .data_line = 1};
     for (size_t i = 0; i < 2 * KI_COUNT(cases); i++) {
-        char *found = describe(ki_span_of(cases[i / 2][0]), &layout,
-                               i % 2 ? best_kernel() : KI_KERNEL_SCALAR, false, 100);
+        char *found = describe_scan(ki_span_of(cases[i / 2][0]), &layout,
+                                    i % 2 ? best_kernel() : KI_KERNEL_SCALAR, false, 100);
         assert_string_equal(found, cases[i / 2][1]);
         free(found);
     }
@@ -129,10 +72,11 @@ static void kernels_and_block_sizes_agree(void **state) {
         random_text(&layout, &seed, &text);
         ki_span span = {ki_buffer_string(&text), text.size};
         bool pad = round % 3 == 0;
-        char *expected = describe(span, &layout, KI_KERNEL_SCALAR, pad, 100000);
+        char *expected = describe_scan(span, &layout, KI_KERNEL_SCALAR, pad, 100000);
+        assert_string_not_equal(expected, "refused");
         const size_t sizes[] = {100000, 1 + random_below(&seed, 300), 1 + random_below(&seed, 20)};
         for (size_t i = 0; i < KI_COUNT(sizes); i++) {
-            char *found = describe(
+            char *found = describe_scan(
                 span, &layout, round % 10 || !i ? best_kernel() : KI_KERNEL_SCALAR, pad, sizes[i]);
             assert_string_equal(found, expected);
             free(found);
