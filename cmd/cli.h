@@ -35,3 +35,8 @@ int cli_stats(const cli_arguments *arguments);
 int cli_export(const cli_arguments *arguments);
 int cli_verify(const cli_arguments *arguments);
 int cli_stage(const cli_arguments *arguments);
+int cli_completion(const cli_arguments *arguments);
+int cli_complete(const cli_arguments *arguments);
+int cli_help(const cli_arguments *arguments);
+int cli_manual(const cli_arguments *arguments);
+int cli_version(const cli_arguments *arguments);

@@ -1,7 +1,7 @@
 #include <limits.h>
 
-#include "cli.h"
 #include "json.h"
+#include "known.h"
 #include "terminal.h"
 
 typedef struct {
@@ -66,6 +66,7 @@ int cli_fetch(const cli_arguments *arguments) {
         return cli_fail(&err);
     }
     cli_end_progress();
+    cli_remember(arguments, NULL);
     if (arguments->json)
         return cli_print_json(json, total.files && total.complete);
     if (!arguments->quiet)

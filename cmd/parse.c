@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "options.h"
+#include "suggest.h"
 #include "terminal.h"
 
 enum { MOST_OPTIONS = 128, OPERAND = 1, FIRST_LONG = 256 };
@@ -104,10 +105,7 @@ static bool refuse_option(const cli_command *command, int code, const char *word
         return cli_usage_error(err, "--%s %s", known->name,
                                code == ':' ? "needs a value" : "takes no value");
     char letter[] = {'-', (char)optopt, '\0'};
-    /* What follows an equals sign might be a secret. */
-    word = optopt ? letter : word;
-    return cli_usage_error(err, "%s has no option %.*s. See kingest %s --help", command->name,
-                           (int)strcspn(word, "="), word, command->name);
+    return cli_no_such_option(command, optopt ? letter : word, err);
 }
 
 bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments *out,
@@ -116,6 +114,7 @@ bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments 
     char shorts[MOST_OPTIONS] = {0};
     describe_options(command, longs, shorts);
     *out = (cli_arguments){0};
+    optind = 0; /* Tab parses a second line */
     for (int code; (code = getopt_long(argc, argv, shorts, longs, NULL)) != -1;) {
         const cli_option *option = find_option(command, code);
         if (code != OPERAND && !option)
@@ -129,7 +128,7 @@ bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments 
     size_t count = out->operands.count;
     if (!out->help && (count < command->least_operands || count > command->most_operands))
         return cli_usage_error(err, "usage: kingest %s %s [options]. See kingest %s --help",
-                               command->name, command->operands, command->name);
+                               command->name, command->operands.label, command->name);
     return true;
 }
 

@@ -3,19 +3,32 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "terminal.h"
 
 #define SECONDS_BETWEEN_LOG_LINES 10
+#define PATIENCE_NS 850000000
 
 static atomic_bool stop_asked;
+static timer_t patience;
 static size_t width_on_screen;
 static double last_logged;
 
 static void ask_to_stop(int signal_number) {
     (void)signal_number;
-    stop_asked = true;
+    if (!atomic_exchange(&stop_asked, true))
+        (void)timer_settime(patience, 0, &(struct itimerspec){.it_value.tv_nsec = PATIENCE_NS},
+                            NULL);
+}
+
+/* For a run stuck in a system call, as on a dead network drive. It loses no more than a kill. */
+static void stop_now(int signal_number) {
+    (void)signal_number;
+    static const char line[] = "\nkingest: error: interrupted, with no time to tidy up\n";
+    (void)!write(STDERR_FILENO, line, sizeof line - 1);
+    _exit(EXIT_INTERRUPTED);
 }
 
 static bool cancelled(void *user) {
@@ -68,8 +81,9 @@ void cli_end_progress(void) {
 }
 
 kingest_monitor cli_monitor(bool quiet) {
-    /* A second signal kills at once; the next run clears what that leaves. */
-    struct sigaction action = {.sa_handler = ask_to_stop, .sa_flags = (int)SA_RESETHAND};
+    if (timer_create(CLOCK_MONOTONIC, NULL, &patience) == 0)
+        (void)signal(SIGALRM, stop_now);
+    struct sigaction action = {.sa_handler = ask_to_stop}; /* which restarts no system call */
     (void)sigaction(SIGINT, &action, NULL);
     (void)sigaction(SIGTERM, &action, NULL);
     (void)signal(SIGXFSZ, SIG_IGN); /* so that a file size limit is a write error */

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "cli.h"
+#include "cache.h"
 #include "json.h"
 #include "terminal.h"
 
@@ -99,6 +99,8 @@ int cli_search(const cli_arguments *arguments) {
     int code = kingest_search(&query, &matches, &err) != KINGEST_OK ? cli_fail(&err)
                : arguments->json ? print_json(&matches, query.datasets)
                                  : print_text(&matches, arguments);
+    for (size_t i = 0; i < matches.count; i++)
+        cli_cache_add(matches.items[i].name, "");
     kingest_matches_free(&matches);
     return code;
 }

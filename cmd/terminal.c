@@ -2,8 +2,9 @@
 
 #include <inttypes.h>
 #include <locale.h>
-#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <wchar.h>
 
 typedef struct {
@@ -47,6 +48,16 @@ static glyph next_glyph(const char *text) {
     return next;
 }
 
+bool cli_is_plain(const char *text) {
+    while (*text) {
+        glyph next = next_glyph(text);
+        if (strlen(next.text) != next.used)
+            return false;
+        text += next.used;
+    }
+    return true;
+}
+
 size_t cli_width(const char *text) {
     size_t width = 0;
     while (*text) {
@@ -79,35 +90,13 @@ void cli_put(FILE *stream, const char *text) {
     cli_put_cell(stream, text, cli_width(text));
 }
 
-void cli_say(const char *label, const char *text) {
-    cli_end_progress();
-    (void)fflush(stdout); /* keeps the order where both streams share a screen */
-    (void)fprintf(stderr, "kingest: %s: ", label);
-    cli_put(stderr, text);
-    (void)fputc('\n', stderr);
-}
-
-int cli_exit_code(kingest_status status) {
-    static const int codes[] = {
-        [KINGEST_OK] = 0,    [KINGEST_EINTERNAL] = 1,    [KINGEST_EUSAGE] = 2,
-        [KINGEST_EAUTH] = 3, [KINGEST_ENET] = 4,         [KINGEST_EDATA] = 5,
-        [KINGEST_EDISK] = 6, [KINGEST_ECANCELLED] = 130,
-    };
-    return codes[status];
-}
-
-int cli_fail(const kingest_error *err) {
-    cli_say("error", err->message);
-    return cli_exit_code(err->status);
-}
-
-bool cli_usage_error(kingest_error *err, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(err->message, sizeof err->message, format, arguments);
-    va_end(arguments);
-    err->status = KINGEST_EUSAGE;
-    return false;
+void cli_put_styled(FILE *stream, const char *style, const char *text) {
+    const char *refused = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    if (!(refused && *refused) && terminal && strcmp(terminal, "dumb") != 0 &&
+        isatty(fileno(stream)))
+        (void)fprintf(stream, "\033[%sm%s\033[m", style, text);
+    else
+        (void)fputs(text, stream);
 }
 
 cli_figure cli_bytes(uint64_t bytes) {

@@ -5,7 +5,16 @@
 
 #include "kingest/kingest.h"
 
-enum { EXIT_ROWS_SET_ASIDE = 7 };
+enum { EXIT_ROWS_SET_ASIDE = 7, EXIT_INTERRUPTED = 130 };
+
+typedef struct {
+    int code;
+    kingest_status status;
+    const char *name; /* in JSON */
+    const char *meaning;
+} cli_outcome;
+/* Every exit code. Ends with a NULL name. */
+extern const cli_outcome cli_outcomes[];
 
 /* Also makes SIGINT and SIGTERM cancel the run. */
 kingest_monitor cli_monitor(bool quiet);
@@ -16,13 +25,20 @@ void cli_end_progress(void);
 void cli_put(FILE *stream, const char *text);
 /* As cli_put(), padded or cut to `width` characters. */
 void cli_put_cell(FILE *stream, const char *text, size_t width);
+/* Whether cli_put() would write it unchanged. */
+bool cli_is_plain(const char *text);
 /* How many characters cli_put() would write. */
 size_t cli_width(const char *text);
 /* The width of a column that also holds `text`, up to `most`. */
 size_t cli_widen(size_t width, const char *text, size_t most);
 
+/* Writes our own `text` in an SGR style such as "1", on a terminal and unless NO_COLOR is set. */
+void cli_put_styled(FILE *stream, const char *style, const char *text);
+
 /* "kingest: LABEL: TEXT" on stderr. */
 void cli_say(const char *label, const char *text);
+/* The last error that was said; empty if there was none. */
+const char *cli_last_error(void);
 /* Says the error and returns its exit code. */
 int cli_fail(const kingest_error *err);
 int cli_exit_code(kingest_status status);

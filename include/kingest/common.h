@@ -57,4 +57,11 @@ typedef struct {
     bool (*cancelled)(void *user);                                  /* polled often */
 } kingest_monitor;
 
+/* The library's version, such as "0.1.0". */
 KINGEST_API const char *kingest_version(void);
+
+/* Tells `tell` the version of each library in use, and last which "kernel" scans text on this
+ * processor. The strings die with each call. */
+KINGEST_API kingest_status kingest_components(void (*tell)(void *user, const char *name,
+                                                           const char *version),
+                                              void *user, kingest_error *err);

@@ -1,5 +1,7 @@
 #include "base/cpu.h"
 
+static const char *const names[] = {"scalar", "avx2", "neon"};
+
 static ki_kernel best_kernel(void) {
 #if defined(__x86_64__)
     bool able = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
@@ -12,8 +14,11 @@ static ki_kernel best_kernel(void) {
 #endif
 }
 
+const char *ki_kernel_name(ki_kernel kernel) {
+    return names[kernel];
+}
+
 kingest_status ki_kernel_pick(const char *name, ki_kernel *out, kingest_error *err) {
-    static const char *const names[] = {"scalar", "avx2", "neon"};
     *out = best_kernel();
     if (name && strcmp(name, names[KI_KERNEL_SCALAR]) == 0)
         *out = KI_KERNEL_SCALAR;

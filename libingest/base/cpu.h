@@ -38,5 +38,6 @@ KI_INLINE unsigned ki_bit_width(uint64_t value) {
 
 typedef enum { KI_KERNEL_SCALAR, KI_KERNEL_AVX2, KI_KERNEL_NEON } ki_kernel;
 
+const char *ki_kernel_name(ki_kernel kernel);
 /* The kernel called `name`, or for NULL the best that this processor runs. */
 kingest_status ki_kernel_pick(const char *name, ki_kernel *out, kingest_error *err);

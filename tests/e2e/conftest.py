@@ -23,6 +23,7 @@ class Kingest:
             # Not a URL, so a test that starts no server cannot reach one.
             "KINGEST_API_URL": "none",
             "ASAN_OPTIONS": "exitcode=99",
+            "TSAN_OPTIONS": "exitcode=99",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
         }
 
