@@ -1,9 +1,11 @@
-cmake_minimum_required(VERSION 3.18)
-project(kingest VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.22)
+project(kingest VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Kaggle downloads and CSV files to typed Parquet, in one streaming pass")
 
 option(KINGEST_WERROR "Treat warnings as errors" OFF)
 option(KINGEST_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(KINGEST_TESTS "Build the unit tests (needs cmocka)" OFF)
+option(KINGEST_FUZZ "Link the fuzz targets with libFuzzer (see tests/fuzz/run.sh)" OFF)
 option(KINGEST_ISAL "Inflate with ISA-L when it is installed" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -32,10 +34,18 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET libcurl libarchive libcjson zlib libzstd)
+set(linked_modules libcjson zlib libzstd)
 if(KINGEST_ISAL)
-  pkg_check_modules(ISAL IMPORTED_TARGET libisal)
+  pkg_check_modules(ISAL libisal)
 endif()
+if(KINGEST_ISAL AND ISAL_FOUND)
+  list(APPEND linked_modules libisal)
+  add_compile_definitions(KI_HAVE_ISAL="${ISAL_VERSION}")
+endif()
+pkg_check_modules(LINKED REQUIRED IMPORTED_TARGET ${linked_modules})
+# These are not linked: libingest/source/libraries.c loads them on first use.
+pkg_check_modules(LOADED REQUIRED IMPORTED_TARGET libcurl libarchive)
+set(system_libraries ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
 
 # Lets the target's sources `#include "NAME.inc"`, a list of the bytes of each file that matches.
 function(embed target)
@@ -50,30 +60,30 @@ function(embed target)
   target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
 endfunction()
 
-# Compiled once; the command and the unit tests link the objects, C users the shared library.
+# Compiled once; the command and the unit tests link the objects, C users one of the libraries.
 file(GLOB library_sources CONFIGURE_DEPENDS libingest/*/*.c)
 add_library(ingest_objects OBJECT ${library_sources})
-target_include_directories(ingest_objects PUBLIC include PRIVATE libingest)
+target_include_directories(ingest_objects PUBLIC include PRIVATE libingest ${LOADED_INCLUDE_DIRS})
 target_compile_definitions(ingest_objects PRIVATE KINGEST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ingest_objects PUBLIC PkgConfig::LIBS Threads::Threads m)
+target_link_libraries(ingest_objects PUBLIC PkgConfig::LINKED ${system_libraries})
 embed(ingest_objects libingest/report/*.html libingest/report/*.css)
-if(KINGEST_ISAL AND ISAL_FOUND)
-  target_compile_definitions(ingest_objects PRIVATE KI_HAVE_ISAL)
-  target_link_libraries(ingest_objects PUBLIC PkgConfig::ISAL)
-endif()
 
-add_library(ingest SHARED)
-target_link_libraries(ingest PRIVATE ingest_objects)
-target_include_directories(ingest INTERFACE include)
+add_library(ingest SHARED $<TARGET_OBJECTS:ingest_objects>)
 set_target_properties(ingest PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+add_library(ingest_static STATIC $<TARGET_OBJECTS:ingest_objects>)
+set_target_properties(ingest_static PROPERTIES OUTPUT_NAME ingest)
+foreach(library ingest ingest_static)
+  target_link_libraries(${library} PRIVATE ${LINKED_LINK_LIBRARIES} ${system_libraries})
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+endforeach()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cmd/*.c)
 add_executable(kingest ${command_sources})
 target_link_libraries(kingest PRIVATE ingest_objects)
 embed(kingest completions/*)
 
-install(TARGETS kingest ingest)
-install(DIRECTORY include/kingest TYPE INCLUDE)
+include(packaging/install.cmake)
+include(packaging/deb.cmake)
 
 if(KINGEST_TESTS)
   enable_testing()

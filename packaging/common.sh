@@ -53,17 +53,32 @@ install_packages() {
 
 # configure NAME [CMAKE_OPTION...] prepares .tools/build/NAME.
 configure() {
-    quietly cmake -S "$ROOT" -B "$TOOLS/build/$1" -G Ninja "${@:2}"
+    local generator='Unix Makefiles'
+    ! command -v ninja >/dev/null || generator=Ninja
+    CMAKE_GENERATOR=$generator quietly cmake -S "$ROOT" -B "$TOOLS/build/$1" "${@:2}"
 }
 
 # build NAME [TARGET...]
 build() {
     say "Building ($1)"
-    quietly ninja -C "$TOOLS/build/$1" "${@:2}"
+    quietly cmake --build "$TOOLS/build/$1" --parallel "$(nproc)" -- "${@:2}"
 }
 
+can_build() {
+    {
+        command -v cmake && command -v "${CC:-cc}" && command -v ninja make &&
+            pkg-config --exists libcurl libarchive libcjson zlib libzstd
+    } &>/dev/null
+}
+
+# Needs no root where the tools and the five libraries are there.
 build_release() {
-    install_packages "${BUILD_PACKAGES[@]}"
+    if ! can_build; then
+        install_packages "${BUILD_PACKAGES[@]}"
+    elif ! pkg-config --exists libisal; then
+        { ((EUID == 0)) && (install_packages libisal-dev); } ||
+            say "Building without ISA-L (libisal-dev), which unzips faster than zlib"
+    fi
     configure release
     build release
 }
