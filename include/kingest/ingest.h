@@ -68,6 +68,6 @@ KINGEST_API kingest_status kingest_ingest(kingest_strings sources, const kingest
 /* Writes nothing. Judges the first MiB of each member, or with `full` all of it. */
 KINGEST_API kingest_status kingest_draft(kingest_strings sources, const kingest_options *options,
                                          bool full, kingest_report **report, kingest_error *err);
-/* A draft that also lists every member. */
+/* A draft that also lists every member. With a `limit` of "0" it only glances at the names. */
 KINGEST_API kingest_status kingest_list(kingest_strings sources, const kingest_options *options,
                                         kingest_report **report, kingest_error *err);

@@ -60,30 +60,59 @@ static int by_start(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-kingest_status ki_block_reject(ki_block *block, const uint32_t *misfits, kingest_error *err) {
+/* Where the next line starts. The first `whole` of the row's fields are surely there: padding and
+ * trailing separators put the line end off the last column's mark. */
+static size_t end_of_row(const ki_block *block, const uint32_t *marks, size_t whole) {
+    const ki_layout *layout = block->layout;
+    while (whole < layout->names.count &&
+           block->text.data[marks[whole] - 1] == layout->dialect.delimiter[0])
+        whole++;
+    const char *end = rawmemchr(block->text.data + marks[whole] - 1, layout->dialect.newline);
+    return (size_t)(end + 1 - block->text.data);
+}
+
+kingest_status ki_block_reject(ki_block *block, const uint32_t *verdicts, kingest_error *err) {
     uint32_t *rows = (uint32_t *)block->rows.data;
-    size_t kept = 0;
-    for (size_t row = 0; row < ki_block_rows(block); row++) {
-        if (!misfits[row]) {
-            rows[kept++] = rows[row];
-            continue;
+    size_t kept = 0, bad_before = ki_block_bad_rows(block);
+    for (size_t row = 0, count = ki_block_rows(block); row < count; row++) {
+        uint32_t verdict = verdicts[row];
+        if (KI_UNLIKELY(verdict && verdict != KI_FILTERED)) {
+            const uint32_t *marks = (const uint32_t *)block->marks.data + rows[row];
+            ki_bad_row bad = ki_bad_row_at(block, marks[0], end_of_row(block, marks, verdict),
+                                           KI_MISFIT, verdict - 1);
+            ki_buffer_append(&block->bad_rows, &bad, sizeof bad);
         }
-        /* Padding and trailing separators put the line end off the last column's mark. */
-        const uint32_t *marks = (const uint32_t *)block->marks.data + rows[row];
-        size_t column = misfits[row], columns = block->layout->names.count;
-        while (column < columns &&
-               block->text.data[marks[column] - 1] == block->layout->dialect.delimiter[0])
-            column++;
-        const char *end =
-            rawmemchr(block->text.data + marks[column] - 1, block->layout->dialect.newline);
-        ki_bad_row bad = ki_bad_row_at(block, marks[0], (size_t)(end + 1 - block->text.data),
-                                       KI_MISFIT, misfits[row] - 1);
-        ki_buffer_append(&block->bad_rows, &bad, sizeof bad);
+        rows[kept] = rows[row];
+        kept += !verdict;
     }
     block->rows.size = kept * sizeof *rows;
     KI_TRY(ki_buffer_check(&block->bad_rows, err));
-    qsort(block->bad_rows.data, ki_block_bad_rows(block), sizeof(ki_bad_row), by_start);
+    if (ki_block_bad_rows(block) > bad_before)
+        qsort(block->bad_rows.data, ki_block_bad_rows(block), sizeof(ki_bad_row), by_start);
     return KINGEST_OK;
+}
+
+void ki_block_cut(ki_block *block, size_t count) {
+    const uint32_t *rows = (const uint32_t *)block->rows.data;
+    block->rows.size = count * sizeof *rows;
+    while (count && rows[count - 1] == KI_EMPTY_ROW)
+        count--;
+    size_t end =
+        count ? end_of_row(block, (const uint32_t *)block->marks.data + rows[count - 1], 1) : 0;
+    const ki_bad_row *bad = (const ki_bad_row *)block->bad_rows.data;
+    while (block->bad_rows.size && bad[ki_block_bad_rows(block) - 1].start >= end)
+        block->bad_rows.size -= sizeof *bad;
+    const uint32_t *repeats = (const uint32_t *)block->repeats.data;
+    while (block->repeats.size && repeats[ki_block_repeats(block) - 1] >= end)
+        block->repeats.size -= sizeof *repeats;
+    block->text.size = end;
+}
+
+size_t ki_block_bare_rows(const ki_block *block) {
+    size_t count = 0;
+    for (size_t row = 0; block->has_bare_rows && row < ki_block_rows(block); row++)
+        count += ((const uint32_t *)block->rows.data)[row] == KI_EMPTY_ROW;
+    return count;
 }
 
 uint64_t ki_block_line_of_row(const ki_block *block, size_t row) {
@@ -125,4 +154,5 @@ void ki_block_free(ki_block *block) {
     ki_buffer_free(&block->marks);
     ki_buffer_free(&block->rows);
     ki_buffer_free(&block->bad_rows);
+    ki_buffer_free(&block->repeats);
 }

@@ -17,6 +17,9 @@ typedef struct {
     uint32_t detail;
 } ki_bad_row;
 
+/* The first mark of a row of empty cells, which has no place in the text. */
+#define KI_EMPTY_ROW 0
+
 /* Zero is ready; its memory serves one block after another. */
 typedef struct {
     const ki_layout *layout;
@@ -24,9 +27,9 @@ typedef struct {
     ki_buffer marks;    /* uint32_t */
     ki_buffer rows;     /* uint32_t: the index of each row's first mark */
     ki_buffer bad_rows; /* ki_bad_row, in order */
+    ki_buffer repeats;  /* uint32_t: where each repeat of the header starts */
     uint64_t first_line;
-    size_t repeated_headers;
-    size_t bare_rows; /* of separators alone, kept as nulls because data follows them */
+    bool has_bare_rows; /* of separators alone, kept as nulls because data follows them */
     bool quotes;
     bool escapes;
 } ki_block;
@@ -39,11 +42,20 @@ static inline size_t ki_block_bad_rows(const ki_block *block) {
     return block->bad_rows.size / sizeof(ki_bad_row);
 }
 
+static inline size_t ki_block_repeats(const ki_block *block) {
+    return block->repeats.size / sizeof(uint32_t);
+}
+
+size_t ki_block_bare_rows(const ki_block *block);
+
 /* One cell for each row, into `room`. They last until the next call. */
 ki_cells ki_block_column(ki_block *block, size_t column, ki_cell *room);
 
-/* Makes bad rows of those whose `misfits` entry, a column + 1, is not 0. */
-kingest_status ki_block_reject(ki_block *block, const uint32_t *misfits, kingest_error *err);
+/* A row's verdict is 0 to keep it, this to drop it, or else a column + 1 to make it a misfit. */
+#define KI_FILTERED UINT32_MAX
+kingest_status ki_block_reject(ki_block *block, const uint32_t *verdicts, kingest_error *err);
+/* Forgets all that comes after its first `rows` rows, at least one. */
+void ki_block_cut(ki_block *block, size_t rows);
 
 uint64_t ki_block_line_of_row(const ki_block *block, size_t row);
 /* Appends the reason for a bad row, unless that is KI_MISFIT. */

@@ -60,10 +60,15 @@ static kingest_status give_back(ki_csv_reader *reader, ki_buffer *text, size_t u
 }
 
 static kingest_status start_block(ki_csv_reader *reader, ki_block *block, kingest_error *err) {
-    *block = (ki_block){reader->layout,  block->text,
-                        block->marks,    block->rows,
-                        block->bad_rows, .first_line = reader->layout->data_line + reader->lines};
-    block->text.size = block->marks.size = block->rows.size = block->bad_rows.size = 0;
+    *block = (ki_block){reader->layout,
+                        block->text,
+                        block->marks,
+                        block->rows,
+                        block->bad_rows,
+                        block->repeats,
+                        .first_line = reader->layout->data_line + reader->lines};
+    block->text.size = block->marks.size = block->rows.size = block->bad_rows.size =
+        block->repeats.size = 0;
     size_t count = reader->layout->names.count + 1;
     uint32_t *empty_row = (uint32_t *)ki_buffer_reserve(&block->marks, count * sizeof *empty_row);
     if (!empty_row)
@@ -95,7 +100,7 @@ kingest_status ki_csv_next(ki_csv_reader *reader, size_t size, ki_block *block,
         KI_TRY(fill(reader, &block->text, size, &reader->parser.last, err));
         split = ki_csv_split(reader, block, usual);
         if (block->marks.failed || block->rows.failed || block->bad_rows.failed ||
-            reader->line_ends.failed)
+            block->repeats.failed || reader->line_ends.failed)
             return ki_out_of_memory(err);
         if (split.used || split.full || reader->parser.last)
             break;

@@ -23,7 +23,8 @@ static char find_newline(ki_span text) {
 
 /* The first MiB, or as much more as it takes to see a few lines. */
 static kingest_status read_head(ki_sniffer *s, ki_replay *replay, kingest_error *err) {
-    for (size_t size = KI_MIB;; size = KI_MIN(2 * size, KI_LONGEST_HEAD)) {
+    for (size_t size = s->hints->glance ? 16 * KI_KIB : KI_MIB;;
+         size = KI_MIN(2 * size, KI_LONGEST_HEAD)) {
         KI_TRY(ki_replay_peek(replay, size, &s->text, err));
         s->whole = s->text.size < size;
         s->newline = find_newline(s->text);

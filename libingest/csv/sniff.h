@@ -14,6 +14,7 @@ typedef struct {
     bool header;
     bool no_header;
     bool skip_given;
+    bool glance; /* only the names are wanted, so a few KiB will do */
     uint64_t skip_lines;
     kingest_strings names;
     ki_rules rules; /* for telling names from data */

@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "csv/scan.h"
 
-enum { EMPTY_ROW = 0, BAD_ROW_GROWTH = 64 };
+enum { BAD_ROW_GROWTH = 64 };
 
 typedef struct {
     ki_csv_reader *reader;
@@ -41,9 +41,9 @@ static void count_growth(splitter *s, size_t amount) {
 /* False if the block has filled up first. */
 static bool add_waiting_rows(splitter *s) {
     for (; s->reader->waiting_bare_rows && !s->full; s->reader->waiting_bare_rows--) {
-        add_row(s, EMPTY_ROW);
+        add_row(s, KI_EMPTY_ROW);
         count_growth(s, s->layout->names.count);
-        s->block->bare_rows++;
+        s->block->has_bare_rows = true;
     }
     return !s->full;
 }
@@ -115,7 +115,7 @@ static void take_record(splitter *s, size_t first, size_t fields) {
     } else if (!add_waiting_rows(s)) {
         return;
     } else if (repeats_header(s, line)) {
-        s->block->repeated_headers++;
+        ki_buffer_add32(&s->block->repeats, (uint32_t)s->at);
     } else if (has_table_width(s, first, fields)) {
         add_row(s, first);
     } else if (s->reader->pad && fields <= columns) {

@@ -1,47 +1,22 @@
 #include "ingest/batch.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/utf8.h"
+#include "ingest/rows.h"
 #include "schema/judge.h"
-
-static ki_cells column_of(ki_worker *worker, size_t column) {
-    return ki_block_column(&worker->block, column, (ki_cell *)worker->cells.data);
-}
-
-static bool can_misfit(const ki_rules *rules) {
-    return rules->set && !ki_type_is_text(rules->type);
-}
-
-/* Moves the rows with a value that does not fit its set type among the bad ones. */
-static kingest_status reject_misfits(ki_worker *worker, const ki_shard *shard) {
-    uint32_t *misfits = calloc(ki_block_rows(&worker->block) + 1, sizeof *misfits);
-    if (!misfits)
-        return ki_out_of_memory(&worker->err);
-    for (size_t column = 0; column < shard->layout.names.count; column++) {
-        const ki_rules *rules = &shard->rules[column];
-        ki_cells cells = can_misfit(rules) ? column_of(worker, column) : (ki_cells){0};
-        for (size_t row = 0; row < cells.count; row++)
-            if (!misfits[row] && ki_judge_any(ki_cell_text(&cells, row), rules) == KI_HAS_ODD)
-                misfits[row] = (uint32_t)column + 1;
-    }
-    kingest_status status = ki_block_reject(&worker->block, misfits, &worker->err);
-    free(misfits);
-    return status;
-}
 
 /* Stops with *misfit at the first column whose set type some value does not fit. */
 static kingest_status convert_columns(ki_worker *worker, const ki_shard *shard, ki_lesson *lessons,
                                       ki_arena *arena, ki_batch *batch, bool *misfit) {
-    for (size_t column = 0; column < shard->layout.names.count && !*misfit; column++) {
+    for (size_t column = 0; column < shard->column_count && !*misfit; column++) {
         ki_lesson *lesson = &lessons[column];
-        ki_cells cells = column_of(worker, column);
+        ki_cells cells = ki_rows_column(worker, shard, column);
         ki_conversion job = {&shard->rules[column], shard->among_commas, lesson->count_odd,
                              .evidence.facts = lesson->known};
         KI_TRY(ki_convert(&worker->converter, &job, &cells, arena, &batch->vectors[column],
                           &worker->err));
-        *misfit = can_misfit(job.rules) && (job.evidence.facts & KI_HAS_ODD);
+        *misfit = ki_can_misfit(job.rules) && (job.evidence.facts & KI_HAS_ODD);
         if (job.evidence.odd_line)
             job.evidence.odd_line =
                 lesson->want_odd_line
@@ -54,10 +29,11 @@ static kingest_status convert_columns(ki_worker *worker, const ki_shard *shard, 
 
 static void describe(const ki_shard *shard, const ki_bad_row *row, ki_buffer *out) {
     out->size = 0;
-    if (row->fault == KI_MISFIT)
-        ki_buffer_printf(out, "a value in column %s that does not fit %s",
-                         shard->layout.names.items[row->detail],
-                         ki_type_name(shard->rules[row->detail].type));
+    for (size_t i = 0; row->fault == KI_MISFIT && i < shard->column_count; i++)
+        if (shard->columns[i].field == row->detail)
+            ki_buffer_printf(out, "a value in column %s that does not fit %s",
+                             shard->layout.names.items[row->detail],
+                             ki_type_name(shard->rules[i].type));
     ki_describe_fault(&shard->layout, row, out);
 }
 
@@ -98,30 +74,32 @@ static kingest_status write_bad_rows(ki_worker *worker, const ki_settings *setti
 }
 
 kingest_status ki_batch_make(ki_worker *worker, const ki_settings *settings, const ki_shard *shard,
-                             ki_arena *arena, ki_batch **out) {
+                             ki_row_counts selected, ki_arena *arena, ki_batch **out) {
     ki_block *block = &worker->block;
     KI_TRY(ki_check_utf8((ki_span){block->text.data, block->text.size},
                          shard->layout.dialect.newline, block->first_line, shard->path,
                          &worker->err));
     ki_batch *batch =
-        ki_arena_alloc(arena, sizeof *batch + shard->layout.names.count * sizeof(ki_vector));
-    if (!batch || !ki_buffer_reserve(&worker->cells, ki_block_rows(block) * sizeof(ki_cell)))
+        ki_arena_alloc(arena, sizeof *batch + shard->column_count * sizeof(ki_vector));
+    if (!batch)
         return ki_out_of_memory(&worker->err);
     ki_lesson *lessons = (ki_lesson *)worker->lessons.data;
     bool misfit = false;
     KI_TRY(convert_columns(worker, shard, lessons, arena, batch, &misfit));
     if (misfit) { /* rare, so it is not looked for first */
         misfit = false;
-        KI_TRY(reject_misfits(worker, shard));
+        KI_TRY(ki_rows_reject_misfits(worker, shard));
         KI_TRY(convert_columns(worker, shard, lessons, arena, batch, &misfit));
     }
     if (misfit)
         return ki_fail(&worker->err, KINGEST_EINTERNAL, "%s: a value was judged in two ways",
                        shard->path);
     *batch = (ki_batch){.rows = {.kept = ki_block_rows(block),
-                                 .filtered = block->repeated_headers,
+                                 .filtered = ki_block_repeats(block),
+                                 .repeats = ki_block_repeats(block),
                                  .rejected = ki_block_bad_rows(block),
-                                 .bare = block->bare_rows}};
+                                 .bare = ki_block_bare_rows(block)}};
+    ki_row_counts_add(&batch->rows, &selected);
     *out = batch;
     return batch->rows.rejected ? write_bad_rows(worker, settings, shard, arena, batch)
                                 : KINGEST_OK;
@@ -129,9 +107,9 @@ kingest_status ki_batch_make(ki_worker *worker, const ki_settings *settings, con
 
 kingest_status ki_batch_take_examples(ki_worker *worker, ki_shard *shard) {
     enum { EXAMPLES = 3, LONGEST = 60 };
-    for (size_t column = 0; column < shard->layout.names.count; column++) {
+    for (size_t column = 0; column < shard->column_count; column++) {
         kingest_strings *examples = &shard->examples[column];
-        ki_cells cells = column_of(worker, column);
+        ki_cells cells = ki_rows_column(worker, shard, column);
         for (size_t row = 0; row < cells.count && examples->count < EXAMPLES; row++) {
             ki_span cell = ki_cell_text(&cells, row);
             cell.size = ki_utf8_cut(cell.data, strnlen(cell.data, cell.size), LONGEST);

@@ -18,9 +18,9 @@ typedef struct {
     ki_evidence evidence;
 } ki_lesson;
 
-/* Types the worker's block, with its lessons. Errors go to the worker's. */
+/* Types the worker's block, with its lessons, after ki_rows_select(). Errors go to the worker's. */
 kingest_status ki_batch_make(ki_worker *worker, const ki_settings *settings, const ki_shard *shard,
-                             ki_arena *arena, ki_batch **out);
+                             ki_row_counts selected, ki_arena *arena, ki_batch **out);
 
 /* Takes a few distinct cells of each column of the worker's block as the shard's examples. */
 kingest_status ki_batch_take_examples(ki_worker *worker, ki_shard *shard);

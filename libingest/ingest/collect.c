@@ -101,7 +101,9 @@ static kingest_status choose(void *user, const ki_member *member, ki_choice *cho
     ki_run *run = user;
     const kingest_options *options = &run->settings.options;
     const char *path = member->path;
-    ki_choice unpack = run->mode >= KI_DRAFT_SAMPLE ? KI_PEEK : KI_UNPACK;
+    /* A file that is read to its end in one range has the server's hash checked. */
+    bool may_stop = run->mode >= KI_DRAFT_SAMPLE || (options->limit && !member->named);
+    ki_choice unpack = may_stop ? KI_PEEK : KI_UNPACK;
     *choice = KI_SKIP;
     if (run->again) {
         const ki_shard *shard = find_shard(run, path);
@@ -160,8 +162,12 @@ static kingest_status copy_member(ki_run *run, const ki_member *member, ki_sourc
     return KINGEST_OK;
 }
 
-static kingest_status read_shard(ki_run *run, ki_shard *shard, ki_source *source,
-                                 kingest_error *err) {
+static kingest_status read_shard(ki_run *run, ki_shard *shard, const ki_member *member,
+                                 ki_source *source, kingest_error *err) {
+    memcpy(shard->checksum, member->checksum, sizeof shard->checksum);
+    shard->alone = member->named && run->input_count == 1 && run->mode != KI_LIST;
+    if (!run->again)
+        KI_TRY(ki_limit_guess(&run->limiter, &run->settings, shard, err));
     shard->state = KI_TO_READ;
     kingest_status status =
         ki_read_shard(&run->crew, shard, source, run->mode >= KI_DRAFT_SAMPLE, err);
@@ -180,13 +186,13 @@ static kingest_status read_member(void *user, const ki_member *member, ki_choice
         return ki_run_tolerate(run, copy_member(run, member, source, err), err);
     ki_shard *shard = find_shard(run, member->path);
     if (shard)
-        return read_shard(run, shard, source, err);
+        return read_shard(run, shard, member, source, err);
 
     shard = new_shard(run, member->path, KI_TO_READ);
     if (!shard || !shard->path)
         return keep_shard(run, shard, err);
     shard->maybe_table = true;
-    kingest_status status = read_shard(run, shard, source, err);
+    kingest_status status = read_shard(run, shard, member, source, err);
     if (status == KINGEST_OK)
         return (shard->state == KI_EMPTY ? keep_if_counted : keep_shard)(run, shard, err);
     ki_shard_free(shard);

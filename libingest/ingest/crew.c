@@ -2,11 +2,9 @@
 
 #include <stdlib.h>
 
-#include "column/decimal.h"
-
 kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch,
                             kingest_error *err) {
-    ki_decimal_prepare();
+
     *crew = (ki_crew){settings, watch, .scratch_pool.lock = PTHREAD_MUTEX_INITIALIZER,
                       .workers = calloc(settings->threads, sizeof *crew->workers)};
     for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
@@ -38,7 +36,8 @@ void ki_crew_free(ki_crew *crew) {
         ki_decoder_free(&worker->decoder);
         ki_surveyor_free(&worker->surveyor);
         ki_arena_reset(&worker->scratch);
-        ki_buffer *buffers[] = {&worker->lessons, &worker->cells, &worker->vectors, &worker->bytes};
+        ki_buffer *buffers[] = {&worker->lessons, &worker->cells,    &worker->vectors,
+                                &worker->bytes,   &worker->verdicts, &worker->keys};
         for (size_t i = 0; i < KI_COUNT(buffers); i++)
             ki_buffer_free(buffers[i]);
         for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)

@@ -21,6 +21,9 @@ typedef struct {
     ki_buffer cells;
     ki_buffer vectors;
     ki_buffer bytes;
+    ki_buffer verdicts;
+    ki_buffer keys;
+    size_t key_count;
     ki_arena arenas[KI_MOST_GROUPS_IN_FLIGHT];
     ki_arena scratch; /* for one column as it is mended */
     kingest_error err;

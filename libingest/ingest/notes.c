@@ -75,10 +75,24 @@ static kingest_status note_rows(const ki_table *table, bool stored, kingest_stri
             rows->rejected, rows->rejected == 1 ? "" : "s", (*first)->rows.first_rejected_line,
             (*first)->path, stored ? "set aside in " KI_REJECTED_FOLDER "/" : "would be set aside",
             stored ? table->planned->name : "", stored ? ".jsonl with the reasons" : ""));
-    if (rows->filtered)
+    if (rows->repeats)
         KI_TRY(ki_strings_add(
             notes, err, "repeats of the header were filtered (%" PRIu64 "); --no-header keeps them",
-            rows->filtered));
+            rows->repeats));
+    if (rows->uncompared)
+        KI_TRY(ki_strings_add(notes, err,
+                              "--where filtered rows whose cell is not the number or the date that "
+                              "it compares with (%" PRIu64 ")",
+                              rows->uncompared));
+    if (rows->null_like_tested)
+        KI_TRY(ki_strings_add(notes, err,
+                              "--where met NA, None or the like, which \"is null\" does not match; "
+                              "--null NA makes it null"));
+    if (!rows->kept && rows->filtered > rows->repeats)
+        KI_TRY(ki_strings_add(notes, err, "--where or --sample filtered every row"));
+    if (rows->limited)
+        KI_TRY(ki_strings_add(
+            notes, err, "--limit stopped the reading, so the source's checksum was not reached"));
     if (rows->bare && table->column_count > 1)
         KI_TRY(ki_strings_add(
             notes, err,
@@ -149,6 +163,9 @@ typedef enum {
     COMMAS,
     DRESSED,
     ABSENT,
+    FILLED,
+    UNFILLED,
+    TEXT_FOR_OTHERS,
     REMARK_COUNT
 } remark;
 
@@ -169,8 +186,14 @@ static uint64_t extent(remark kind, const ki_table *table, const ki_table_column
         return c->reading.decimal_comma && !c->rules->decimal;
     case DRESSED:
         return is_dressed_number(c->evidence.odd_text) && !ki_evidence_few_odd(&c->evidence);
+    case ABSENT:
+        return c->shard_count < table->shard_count && !c->filled;
+    case FILLED:
+        return c->filled ? c->evidence.nulls + (text ? 0 : c->evidence.null_like) : 0;
+    case UNFILLED:
+        return c->rules->fill && ki_table_nulls(c);
     default:
-        return c->shard_count < table->shard_count;
+        return (c->evidence.facts & KI_TEXT_ELSEWHERE) != 0;
     }
 }
 
@@ -189,13 +212,18 @@ static kingest_status note_columns(const ki_table *table, kingest_strings *notes
         [DRESSED] = {"numbers with a unit, a currency or special spaces stay text, as written, in ",
                      ""},
         [ABSENT] = {"rows are null where their member lacks the column: ", ""},
+        [FILLED] = {"--fill replaced the nulls in ", ""},
+        [UNFILLED] = {"--fill does not fit the type, so nulls stay in ", ""},
+        [TEXT_FOR_OTHERS] =
+            {"--compact gives a shared column one type, and another table makes text of ",
+             "; --type sets another"},
     };
     const ki_table_column *end = table->columns + table->column_count;
     for (remark kind = 0; kind < REMARK_COUNT; kind++) {
         ki_listing listing = {0};
         for (const ki_table_column *c = table->columns; c < end; c++) {
             uint64_t cells = extent(kind, table, c);
-            if (cells && kind <= PADDED)
+            if (cells && (kind <= PADDED || kind == FILLED))
                 ki_listing_add(&listing, "%s (%" PRIu64 ")", c->name, cells);
             else if (cells)
                 ki_listing_add(&listing, "%s", c->name);

@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 
+#include "base/set.h"
 #include "base/threads.h"
 #include "csv/reader.h"
 #include "ingest/group.h"
+#include "ingest/rows.h"
 
 #define USUAL_BLOCK (256 * KI_KIB)
 #define LARGEST_BLOCK (2 * KI_MIB)
@@ -30,6 +32,8 @@ typedef struct {
     size_t oldest;
     size_t groups_placed;
     uint64_t rows_placed;
+    ki_row_place place; /* of the next block */
+    ki_set keys;        /* hashes of some of those of --partition-by */
     size_t blocks;
     size_t block_size;
     size_t group_size;
@@ -55,12 +59,34 @@ static void record(pipeline *p, kingest_status status, const ki_worker *worker, 
     *p->err = worker->err;
 }
 
-static kingest_status read_block(pipeline *p, ki_worker *worker) {
+/* The block in a thread's hands. */
+typedef struct {
+    ki_row_place place;
+    ki_row_counts selected;
+} turn;
+
+/* A limit must count the rows in order. Without one, they are selected on any thread. */
+static kingest_status next_block(pipeline *p, ki_worker *worker, turn *t) {
+    ki_block *block = &worker->block;
+    KI_TRY(ki_watch_check(p->crew->watch, &worker->err));
+    KI_TRY(ki_csv_next(&p->reader, p->block_size, block, &worker->err));
+    if (!p->place.first_row && ki_block_rows(block))
+        p->place.salt = ki_rows_salt(block);
+    t->place = p->place;
+    p->place.first_row += ki_block_rows(block);
+    if (!p->crew->settings->options.limit)
+        return KINGEST_OK;
+    size_t size = block->text.size;
+    KI_TRY(ki_rows_select(worker, p->crew->settings, p->shard, t->place, &t->selected));
+    p->place.quota -= ki_block_rows(block);
+    t->selected.limited &= !p->reader.ended || block->text.size < size;
+    return KINGEST_OK;
+}
+
+static kingest_status read_block(pipeline *p, ki_worker *worker, turn *t) {
     p->reading = true;
     pthread_mutex_unlock(&p->lock);
-    kingest_status status = ki_watch_check(p->crew->watch, &worker->err);
-    if (status == KINGEST_OK)
-        status = ki_csv_next(&p->reader, p->block_size, &worker->block, &worker->err);
+    kingest_status status = next_block(p, worker, t);
     pthread_mutex_lock(&p->lock);
     p->reading = false;
     const ki_replay *replay = &p->crew->replay;
@@ -72,7 +98,7 @@ static kingest_status read_block(pipeline *p, ki_worker *worker) {
     else if (!p->reader.ended && lost && !replay->overrun &&
              replay->position + 2 * p->block_size > KI_REPLAY_SIZE)
         p->end = KI_PASS_CUT_SHORT;
-    p->ended = p->reader.ended || p->end != KI_PASS_WHOLE;
+    p->ended = p->reader.ended || !p->place.quota || p->end != KI_PASS_WHOLE;
     pthread_cond_broadcast(&p->changed);
     return status;
 }
@@ -88,7 +114,33 @@ static void take_lessons(pipeline *p, ki_worker *worker, const ki_batch *batch) 
     ki_row_counts_add(&p->shard->rows, &batch->rows);
 }
 
-static kingest_status type_block(pipeline *p, ki_worker *worker) {
+/* The finish counts exactly. This spares the rest of a download that is bound to be refused. */
+static kingest_status count_keys(pipeline *p, ki_worker *worker) {
+    for (size_t i = 0; i < worker->key_count; i++)
+        if (ki_set_add(&p->keys, (ki_span){worker->keys.data + 8 * i, 8}) == KI_NOT_IN_SET)
+            return ki_out_of_memory(&worker->err);
+    if (p->keys.count <= KI_MOST_PARTITIONS)
+        return KINGEST_OK;
+    return ki_fail(&worker->err, KINGEST_EUSAGE,
+                   "%s: --partition-by finds over 10,000 values, which is the limit. Add "
+                   "--partitions N for N hash buckets",
+                   p->shard->path);
+}
+
+static kingest_status make_batch(pipeline *p, ki_worker *worker, turn *t, ki_arena *arena,
+                                 ki_batch **out) {
+    const ki_settings *settings = p->crew->settings;
+    if (!settings->options.limit)
+        KI_TRY(ki_rows_select(worker, settings, p->shard, t->place, &t->selected));
+    KI_TRY(ki_batch_make(worker, settings, p->shard, t->selected, arena, out));
+    ki_watch_advance(p->crew->watch, 0, (int64_t)(*out)->rows.kept);
+    worker->key_count = 0;
+    return p->shard->key_count && !settings->options.partitions
+               ? ki_rows_sample_keys(worker, p->shard)
+               : KINGEST_OK;
+}
+
+static kingest_status type_block(pipeline *p, ki_worker *worker, turn *t) {
     size_t slot = p->filling % p->ring;
     ki_group *g = &p->groups[slot];
     ki_batch *batch = NULL;
@@ -119,25 +171,24 @@ static kingest_status type_block(pipeline *p, ki_worker *worker) {
 
     ki_arena *arena = &worker->arenas[slot];
     size_t before = arena->used;
-    kingest_status status = ki_batch_make(worker, p->crew->settings, p->shard, arena, &batch);
-    if (status == KINGEST_OK)
-        ki_watch_advance(p->crew->watch, 0, (int64_t)batch->rows.kept);
+    kingest_status status = make_batch(p, worker, t, arena, &batch);
 
     pthread_mutex_lock(&p->lock);
     KI_TRY(status);
     ki_group_batches(g)[index] = batch;
     g->typing--;
-    g->rows -= rows - batch->rows.kept; /* those that did not fit a set type */
+    g->rows -= rows - batch->rows.kept; /* those that were filtered, or did not fit */
     g->memory += arena->used - before;
     take_lessons(p, worker, batch);
-    return KINGEST_OK;
+    return count_keys(p, worker);
 }
 
 static void read_and_type(pipeline *p, ki_worker *worker) {
     size_t block = p->blocks++;
-    kingest_status status = read_block(p, worker);
+    turn t = {0};
+    kingest_status status = read_block(p, worker, &t);
     if (status == KINGEST_OK)
-        status = type_block(p, worker);
+        status = type_block(p, worker, &t);
     record(p, status, worker, block);
 }
 
@@ -252,7 +303,7 @@ static kingest_status start(pipeline *p) {
     }
     if (p->shard->examples && ki_batch_take_examples(worker, p->shard) != KINGEST_OK)
         return ki_out_of_memory(p->err);
-    size_t text_size = worker->block.text.size + 1, rows = ki_block_rows(&worker->block) + 1;
+    size_t text_size = worker->block.text.size + 1, rows = p->place.first_row + 1;
     size_t wanted = KI_MIN(text_size / rows * ROWS_WORTH_A_VECTOR, LARGEST_BLOCK * scale);
     size_t overhead = p->columns * sizeof(ki_vector);
     if (!settings->block_size)
@@ -268,7 +319,9 @@ kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_p
     pipeline p = {
         .crew = crew,
         .shard = shard,
-        .columns = shard->layout.names.count,
+        .columns = shard->column_count,
+        .place.quota = shard->quota,
+        .ended = !shard->quota,
         .sample = sample,
         .reader = {&crew->replay.source, &shard->layout, shard->path, settings->kernel,
                    .pad = settings->bad_rows == KI_PAD},
@@ -290,7 +343,8 @@ kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_p
                                    stored_columns, settings->part_size, err);
     if (crew->staging && p.status == KINGEST_OK)
         p.status = ki_survey_open(p.columns, &p.survey, err);
-    if (p.status == KINGEST_OK)
+    shard->rows.limited = p.ended;
+    if (p.status == KINGEST_OK && !p.ended)
         p.status = start(&p);
     ki_run_threads(p.ended || p.status != KINGEST_OK ? 1 : settings->threads, work, &p);
     if (crew->staging)
@@ -303,6 +357,7 @@ kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_p
         ki_buffer_free(&p.groups[slot].batches);
     }
     ki_csv_reader_free(&p.reader);
+    ki_set_free(&p.keys);
     free(chunks);
     *end = p.end;
     return p.status;

@@ -234,9 +234,7 @@ static kingest_status settle_names(ki_plan *plan, kingest_error *err) {
 }
 
 static int by_input_and_path(const void *left, const void *right) {
-    const ki_shard *a = *(ki_shard *const *)left, *b = *(ki_shard *const *)right;
-    return a->input != b->input ? (a->input > b->input) - (a->input < b->input)
-                                : ki_natural_compare(a->path, b->path);
+    return ki_shard_order(*(ki_shard *const *)left, *(ki_shard *const *)right);
 }
 
 static kingest_status unite(planner *p, ki_shard *const *shards, size_t count, const char *name,

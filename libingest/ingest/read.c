@@ -2,39 +2,21 @@
 
 #include <stdlib.h>
 
-#include "ingest/member.h"
+#include "ingest/columns.h"
 #include "ingest/pipeline.h"
 #include "source/transcode.h"
 
-static kingest_status find_schema(const ki_settings *settings, ki_shard *shard, const ki_map **out,
-                                  kingest_error *err) {
-    kingest_strings names = {0};
-    kingest_status status = ki_possible_names(shard->path, settings->options.table, &names, err);
-    *out = ki_schema_find(&settings->schema, shard->path, names);
-    ki_strings_free(&names);
-    if (status != KINGEST_OK || *out)
-        return status;
-    return ki_strings_add(&shard->notes, err,
-                          "%s has no table of this name, so all types are inferred",
-                          settings->options.schema);
-}
-
 static kingest_status make_columns(ki_crew *crew, ki_shard *shard, kingest_error *err) {
-    ki_settings *settings = crew->settings;
-    size_t count = shard->layout.names.count;
-    shard->rules = calloc(count, sizeof *shard->rules);
+    KI_TRY(ki_columns_choose(crew->settings, shard, err));
+    if (shard->alone)
+        KI_TRY(ki_columns_check_flags(crew->settings, &shard, 1, err));
+    size_t count = shard->column_count;
     shard->evidence = calloc(count, sizeof *shard->evidence);
     shard->examples = crew->staging ? NULL : calloc(count, sizeof *shard->examples);
-    if (!shard->rules || !shard->evidence || (!crew->staging && !shard->examples))
+    if (!shard->evidence || (!crew->staging && !shard->examples))
         return ki_out_of_memory(err);
-    const ki_map *schema = NULL;
-    if (settings->options.schema)
-        KI_TRY(find_schema(settings, shard, &schema, err));
-    for (size_t i = 0; i < count; i++) {
-        KI_TRY(ki_settings_rules(settings, schema, shard->layout.names.items[i],
-                                 &shard->layout.dialect, &shard->rules[i], err));
+    for (size_t i = 0; i < count; i++)
         shard->evidence[i].facts = ki_first_facts(&shard->rules[i]);
-    }
     shard->among_commas = shard->layout.decimal_commas;
     return KINGEST_OK;
 }
@@ -63,7 +45,7 @@ static kingest_status sniff(ki_crew *crew, ki_shard *shard, kingest_error *err) 
 static void forget_counts(ki_crew *crew, ki_shard *shard) {
     ki_watch_advance(crew->watch, 0, -(int64_t)shard->rows.kept);
     shard->rows = (ki_row_counts){0};
-    for (ki_evidence *e = shard->evidence; e < shard->evidence + shard->layout.names.count; e++)
+    for (ki_evidence *e = shard->evidence; e < shard->evidence + shard->column_count; e++)
         e->losses = e->nulls = e->null_like = e->padded = 0; /* what is known of odd cells stands */
 }
 

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "ingest/columns.h"
+#include "ingest/compact.h"
 #include "ingest/finish.h"
 #include "ingest/summary.h"
 #include "kaggle/resolve.h"
@@ -38,7 +40,7 @@ static kingest_status open_output(ki_run *run, kingest_error *err) {
     run->report->out = given ? strdup(given) : ki_format("%s-parquet", run->inputs[0].name);
     if (!run->report->out)
         return ki_out_of_memory(err);
-    KI_TRY(ki_output_open(&run->output, run->report->out, err));
+    KI_TRY(ki_output_open(&run->output, run->report->out, false, &run->watch, err));
     run->crew.staging = run->output.staging;
     return ki_documents_check(&run->output, err);
 }
@@ -104,17 +106,38 @@ static kingest_status join_tables(ki_run *run, decision *d, kingest_error *err) 
             continue;
         kingest_status status =
             ki_table_join(table, planned, run->settings.options.source_column, err);
-        if (status == KINGEST_OK)
-            status = ki_table_find_keys(table, run->settings.options.partition_by, err);
+
         if (status == KINGEST_OK && run->mode == KI_INGEST)
             status = ki_output_check(&run->output, planned->name, err);
-        if (status == KINGEST_OK && run->mode == KI_INGEST)
-            KI_TRY(ask_for_lost_spellings(run, table, err));
+
         if (status != KINGEST_OK) {
             planned->shards[0]->state = KI_FAILED;
             ki_table_free(table);
         }
         KI_TRY(ki_run_tolerate(run, status, err));
+    }
+    if (run->settings.options.compact)
+        KI_TRY(ki_compact_agree(d->tables, d->plan.count, err));
+    for (size_t i = 0; i < d->plan.count && run->mode == KI_INGEST; i++)
+        KI_TRY(ask_for_lost_spellings(run, &d->tables[i], err));
+    return KINGEST_OK;
+}
+
+static kingest_status settle_limits(ki_run *run, const ki_plan *plan, kingest_error *err) {
+    for (bool settled = !run->settings.options.limit; !settled;) {
+        settled = true;
+        for (size_t i = 0; i < plan->count; i++) {
+            ki_shard *shard = ki_limit_settle(&plan->tables[i], run->settings.limit);
+            if (!shard)
+                continue;
+            settled = false;
+            ki_shard_clear(shard);
+            shard->state = KI_TO_READ;
+            KI_TRY(read_again(run, shard,
+                              "its place in its table, which --limit needs, showed late",
+                              " -f NAME or --no-merge", err));
+        }
+        KI_TRY(ki_collect_again(run, err));
     }
     return KINGEST_OK;
 }
@@ -123,6 +146,9 @@ static kingest_status decide(ki_run *run, decision *d, kingest_error *err) {
     KI_TRY(reread_unquoted(run, err));
     KI_TRY(ki_plan_make(run->shards, run->shard_count, run->inputs, &run->settings.options,
                         &d->plan, err));
+    if (d->plan.count && !run->first_failure && run->mode != KI_LIST)
+        KI_TRY(ki_columns_check_flags(&run->settings, run->shards, run->shard_count, err));
+    KI_TRY(settle_limits(run, &d->plan, err));
     d->tables = calloc(d->plan.count + 1, sizeof *d->tables);
     if (!d->tables)
         return ki_out_of_memory(err);
@@ -138,18 +164,12 @@ static kingest_status decide(ki_run *run, decision *d, kingest_error *err) {
     return join_tables(run, d, err);
 }
 
-static kingest_status check_column_globs(const ki_run *run, kingest_error *err) {
-    const ki_scoped_list *types = &run->settings.types, *nulls = &run->settings.nulls;
-    for (size_t i = 0;
-         i < types->count + nulls->count && !run->first_failure && run->mode != KI_LIST; i++) {
-        const ki_scoped *flag =
-            i < types->count ? &types->items[i] : &nulls->items[i - types->count];
-        if (flag->glob && !flag->used)
-            return ki_fail(err, KINGEST_EUSAGE,
-                           "%s %s=%s matches no column. kingest schema SRC lists them",
-                           i < types->count ? "--type" : "--null", flag->glob, flag->value);
-    }
-    return KINGEST_OK;
+static kingest_status survey_tables(ki_run *run, decision *d, kingest_error *err) {
+    for (size_t i = 0; i < d->plan.count; i++)
+        if (d->tables[i].shard_count)
+            KI_TRY(ki_survey_table(&run->crew, &d->tables[i], err));
+    return run->settings.options.compact ? ki_compact_categorize(d->tables, d->plan.count, err)
+                                         : KINGEST_OK;
 }
 
 static kingest_status report_tables(ki_run *run, decision *d, const char **table_of_shard,
@@ -160,8 +180,12 @@ static kingest_status report_tables(ki_run *run, decision *d, const char **table
         if (!table->shard_count)
             continue;
         if (run->mode == KI_INGEST) {
-            KI_TRY(ki_survey_table(&run->crew, table, err));
-            KI_TRY(ki_finish_table(&run->crew, table, &run->output, i, err));
+            kingest_status status = ki_finish_table(&run->crew, table, &run->output, i, err);
+            KI_TRY(ki_run_tolerate(run, status, err));
+            if (status != KINGEST_OK) {
+                ki_table_free(table);
+                continue;
+            }
         }
         kingest_table *summary = KI_ADD(report->tables, report->table_count);
         if (!summary)
@@ -186,11 +210,13 @@ static kingest_status publish(ki_run *run, const decision *d, kingest_error *err
     KI_TRY(ki_watch_check(&run->watch, err));
     for (size_t i = 0; i < d->plan.count; i++)
         if (d->tables[i].shard_count)
-            KI_TRY(ki_output_publish(&run->output, i, d->plan.tables[i].name, err));
+            KI_TRY(ki_output_add_table(&run->output, i, d->plan.tables[i].name, 0, err));
+    KI_TRY(ki_output_commit(&run->output, err));
     return ki_documents_publish(&run->output, err);
 }
 
 static kingest_status work(ki_run *run, kingest_strings sources, decision *d, kingest_error *err) {
+    run->settings.hints.glance = run->mode == KI_LIST && !run->settings.limit;
     KI_TRY(ki_crew_init(&run->crew, &run->settings, &run->watch, err));
     KI_TRY(open_inputs(run, sources, err));
     if (run->mode == KI_INGEST)
@@ -199,8 +225,8 @@ static kingest_status work(ki_run *run, kingest_strings sources, decision *d, ki
     KI_TRY(decide(run, d, err));
     ki_crew_end_reading(&run->crew);
     kingest_report *report = run->report;
-    if (d->plan.count)
-        KI_TRY(check_column_globs(run, err));
+    if (run->mode == KI_INGEST)
+        KI_TRY(survey_tables(run, d, err));
     const char **table_of_shard = calloc(run->shard_count + 1, sizeof *table_of_shard);
     kingest_status status =
         table_of_shard ? report_tables(run, d, table_of_shard, err) : ki_out_of_memory(err);
@@ -236,6 +262,7 @@ static void free_run(ki_run *run, decision *d) {
     free(run->shard_ids);
     free(run->first_members);
     ki_wanted_free(&run->wanted);
+    ki_limiter_free(&run->limiter);
     ki_extractor_free(run->extractor);
     ki_output_close(&run->output);
     ki_crew_free(&run->crew);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ingest/crew.h"
+#include "ingest/limit.h"
 #include "ingest/notes.h"
 #include "source/wanted.h"
 #include "store/extract.h"
@@ -32,6 +33,7 @@ typedef struct {
     bool seeded;         /* the shards have been told their tables' facts */
     bool reading_output; /* the input is the output folder */
     ki_wanted wanted;
+    ki_limiter limiter;
     ki_listing foreign, irregular, empty, other;
 } ki_run;
 

@@ -1,6 +1,5 @@
 #include "ingest/settings.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -8,6 +7,8 @@
 #include "base/files.h"
 #include "base/threads.h"
 #include "base/utf8.h"
+#include "column/decimal.h"
+#include "column/number.h"
 #include "csv/dtypes.h"
 #include "source/select.h"
 
@@ -17,7 +18,7 @@
 
 static kingest_status read_count(const char *what, const char *text, uint64_t *out,
                                  kingest_error *err) {
-    if (text && (!*text || text[strspn(text, "0123456789")] || strlen(text) > 12))
+    if (text && (!*text || text[strspn(text, "0123456789")] || strlen(text) > 19))
         return ki_fail(err, KINGEST_EUSAGE, "%s takes a whole number, not '%s'", what, text);
     *out = text ? strtoull(text, NULL, 10) : 0;
     return KINGEST_OK;
@@ -87,35 +88,16 @@ static kingest_status read_hints(ki_settings *settings, kingest_error *err) {
                            at[1]);
     hints->rules =
         (ki_rules){.trim = options->trim, .decimal = decimal ? *decimal : 0, .date_format = format};
-    for (size_t i = 0; i < settings->nulls.count; i++)
-        KI_TRY(ki_strings_add(&hints->rules.nulls, err, "%s", settings->nulls.items[i].value));
-    return KINGEST_OK;
-}
-
-/* A token may hold an equals sign, so it starts at the first; other values start at the last. */
-static kingest_status read_scoped(kingest_strings given, bool first_equals, ki_scoped_list *out,
-                                  kingest_error *err) {
-    for (size_t i = 0; i < given.count; i++) {
-        const char *text = given.items[i], *equals = NULL;
-        for (const char *at = text; *at && !(equals && first_equals);
-             at += *at == '\\' && at[1] ? 2 : 1)
-            equals = *at == '=' ? at : equals;
-        ki_scoped *scoped = KI_ADD(out->items, out->count);
-        if (!scoped)
-            return ki_out_of_memory(err);
-        *scoped = (ki_scoped){equals ? strndup(text, (size_t)(equals - text)) : NULL,
-                              equals ? equals + 1 : text, false};
-        if (equals && !scoped->glob)
-            return ki_out_of_memory(err);
-    }
+    KI_EACH_SCOPED (null, settings->lists[KI_NULLS])
+        KI_TRY(ki_strings_add(&hints->rules.nulls, err, "%s", null->value));
     return KINGEST_OK;
 }
 
 static kingest_status read_types(ki_settings *settings, kingest_error *err) {
-    for (size_t i = 0; i < settings->types.count; i++) {
+    for (size_t i = 0; i < settings->lists[KI_TYPES].count; i++) {
+        const ki_scoped *given = &settings->lists[KI_TYPES].items[i];
         ki_type type;
-        if (!settings->types.items[i].glob ||
-            !ki_type_parse(ki_span_of(settings->types.items[i].value), &type))
+        if (!given->glob || !ki_type_parse(ki_span_of(given->value), &type))
             return ki_fail(err, KINGEST_EUSAGE,
                            "--type takes GLOB=TYPE, not '%s'. TYPE is " KI_TYPE_NAMES,
                            settings->options.types.items[i]);
@@ -131,6 +113,45 @@ static kingest_status read_types(ki_settings *settings, kingest_error *err) {
         status = (json ? ki_schema_parse : ki_dtypes_parse)(&settings->schema, text, path, err);
     ki_buffer_free(&file);
     return status;
+}
+
+static kingest_status read_sample(ki_settings *settings, kingest_error *err) {
+    const kingest_options *options = &settings->options;
+    KI_TRY(read_count("--seed", options->seed, &settings->seed, err));
+    if (!options->sample && (options->sample_by || options->seed))
+        return ki_fail(err, KINGEST_EUSAGE, "%s needs --sample PERCENT",
+                       options->sample_by ? "--sample-by" : "--seed");
+    if (!options->sample)
+        return KINGEST_OK;
+    ki_span text = ki_span_of(options->sample);
+    text.size -= ki_span_has_suffix(text, "%");
+    ki_number number;
+    double percent;
+    if (!ki_number_parse(text, '.', &number) || !ki_number_to_real(&number, KI_FLOAT64, &percent) ||
+        percent <= 0 || percent > 100)
+        return ki_fail(
+            err, KINGEST_EUSAGE,
+            "--sample takes a percentage above 0 and up to 100, such as 5 or 0.1, not '%s'",
+            options->sample);
+    double share = percent / 100 * 0x1p64;
+    settings->sample_share = share < 0x1p64 ? (uint64_t)share : UINT64_MAX;
+    return KINGEST_OK;
+}
+
+static kingest_status read_filters(ki_settings *settings, kingest_error *err) {
+    const kingest_options *options = &settings->options;
+    settings->limit = UINT64_MAX;
+    if (options->limit)
+        KI_TRY(read_count("--limit", options->limit, &settings->limit, err));
+    if (!(settings->wheres = calloc(options->where.count + 1, sizeof *settings->wheres)))
+        return ki_out_of_memory(err);
+    for (size_t i = 0; i < options->where.count; i++) {
+        ki_where *where = &settings->wheres[i];
+        KI_TRY(ki_where_parse(options->where.items[i], &settings->hints.rules, where, err));
+        KI_TRY(ki_scoped_add(&settings->lists[KI_WHERES], where->column, strlen(where->column),
+                             NULL, err));
+    }
+    return KINGEST_OK;
 }
 
 static kingest_status read_run(ki_settings *settings, kingest_error *err) {
@@ -150,8 +171,19 @@ static kingest_status read_run(ki_settings *settings, kingest_error *err) {
         options->threads ? KI_MIN(options->threads, KI_MAX_THREADS) : ki_usable_cores();
     settings->part_size = options->part_size ? options->part_size : DEFAULT_PART_SIZE;
     uint64_t memory = options->memory ? options->memory : DEFAULT_MEMORY;
-    settings->group_size =
-        KI_MAX(1, KI_MIN(KI_MIN(memory / 8, LARGEST_GROUP), settings->part_size));
+    for (size_t i = 0; i < options->where.count; i++)
+        memory -= KI_MIN(memory / 2, ki_set_memory(&settings->wheres[i].values));
+    settings->window_size = KI_MIN(memory / 8, LARGEST_GROUP);
+    /* Partitioning holds a group in several forms at once. */
+    size_t group_size = settings->window_size / (options->partition_by.count ? 2 : 1);
+    settings->group_size = KI_MAX(1, KI_MIN(group_size, settings->part_size));
+    if (options->partitions > KI_MOST_PARTITIONS)
+        return ki_fail(err, KINGEST_EUSAGE, "--partitions takes 1 to %d", KI_MOST_PARTITIONS);
+    if (options->partitions && !options->partition_by.count &&
+        (options->part_rows || options->part_size))
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "--partitions and %s both decide where parts end. Give one of them",
+                       options->part_rows ? "--part-rows" : "--part-size");
     return ki_kernel_pick(ki_getenv("KINGEST_KERNEL"), &settings->kernel, err);
 }
 
@@ -171,30 +203,28 @@ kingest_status ki_settings_init(ki_settings *settings, const kingest_options *op
     KI_TRY(check_name("--source-column", options->source_column, err));
     if (options->out && !*options->out)
         return ki_fail(err, KINGEST_EUSAGE, "--out must not be empty");
-    KI_TRY(read_scoped(options->encodings, false, &settings->encodings, err));
-    KI_TRY(read_scoped(options->nulls, true, &settings->nulls, err));
-    KI_TRY(read_scoped(options->types, false, &settings->types, err));
+    ki_decimal_prepare();
+    KI_TRY(ki_scoped_read(options, settings->lists, err));
     KI_TRY(read_hints(settings, err));
     KI_TRY(read_types(settings, err));
+    KI_TRY(read_sample(settings, err));
+    KI_TRY(read_filters(settings, err));
     return read_run(settings, err);
 }
 
 void ki_settings_free(ki_settings *settings) {
-    ki_scoped_list *lists[] = {&settings->encodings, &settings->nulls, &settings->types};
-    for (size_t i = 0; i < KI_COUNT(lists); i++) {
-        for (size_t k = 0; k < lists[i]->count; k++)
-            free(lists[i]->items[k].glob);
-        free(lists[i]->items);
-    }
+    for (size_t i = 0; settings->wheres && i < settings->options.where.count; i++)
+        ki_where_free(&settings->wheres[i]);
+    free(settings->wheres);
+    ki_scoped_free(settings->lists);
     ki_strings_free(&settings->hints.names);
     ki_strings_free(&settings->hints.rules.nulls);
     ki_schema_free(&settings->schema);
 }
 
-const char *ki_settings_encoding(ki_settings *settings, const char *path) {
+const char *ki_settings_encoding(const ki_settings *settings, const char *path) {
     const char *general = NULL, *own = NULL;
-    for (size_t i = 0; i < settings->encodings.count; i++) {
-        const ki_scoped *scoped = &settings->encodings.items[i];
+    KI_EACH_SCOPED (scoped, settings->lists[KI_ENCODINGS]) {
         if (!scoped->glob)
             general = scoped->value;
         else if (ki_member_matches(scoped->glob, path))
@@ -202,35 +232,4 @@ const char *ki_settings_encoding(ki_settings *settings, const char *path) {
     }
     const char *name = own ? own : general;
     return name && strcasecmp(name, "utf-8") != 0 && strcasecmp(name, "utf8") != 0 ? name : NULL;
-}
-
-static bool names_column(ki_scoped *scoped, const char *column) {
-    bool named =
-        !scoped->glob || strcmp(scoped->glob, column) == 0 || fnmatch(scoped->glob, column, 0) == 0;
-    scoped->used |= named;
-    return named;
-}
-
-kingest_status ki_settings_rules(ki_settings *settings, const ki_map *schema, const char *column,
-                                 const ki_dialect *dialect, ki_rules *out, kingest_error *err) {
-    *out = settings->hints.rules;
-    out->nulls = (kingest_strings){0};
-    out->semicolons = strcmp(dialect->delimiter, ";") == 0;
-    ki_schema_apply(schema, column, out);
-    if (settings->options.all_text && !out->set) {
-        out->type = KI_STRING;
-        out->set = true;
-    }
-    for (size_t i = 0; i < settings->types.count; i++)
-        if (names_column(&settings->types.items[i], column))
-            out->set = ki_type_parse(ki_span_of(settings->types.items[i].value), &out->type);
-    for (size_t i = 0; i < settings->nulls.count; i++) {
-        if (!names_column(&settings->nulls.items[i], column))
-            continue;
-        const char **token = KI_ADD(out->nulls.items, out->nulls.count);
-        if (!token)
-            return ki_out_of_memory(err);
-        *token = settings->nulls.items[i].value;
-    }
-    return KINGEST_OK;
 }

@@ -12,11 +12,20 @@ void ki_row_counts_add(ki_row_counts *total, const ki_row_counts *more) {
     total->filtered += more->filtered;
     total->rejected += more->rejected;
     total->bare += more->bare;
+    total->repeats += more->repeats;
+    total->uncompared += more->uncompared;
     total->sampled |= more->sampled;
+    total->limited |= more->limited;
+    total->null_like_tested |= more->null_like_tested;
+}
+
+int ki_shard_order(const ki_shard *a, const ki_shard *b) {
+    return a->input != b->input ? (a->input > b->input) - (a->input < b->input)
+                                : ki_natural_compare(a->path, b->path);
 }
 
 bool ki_shard_has_commas(const ki_shard *shard) {
-    for (size_t i = 0; i < shard->layout.names.count; i++)
+    for (size_t i = 0; i < shard->column_count; i++)
         if (ki_decide(shard->evidence[i].facts, &shard->rules[i], false).decimal_comma)
             return true;
     return shard->layout.decimal_commas;
@@ -24,7 +33,7 @@ bool ki_shard_has_commas(const ki_shard *shard) {
 
 bool ki_shard_lost_spelling(const ki_shard *shard) {
     bool commas = ki_shard_has_commas(shard);
-    for (size_t i = 0; i < shard->layout.names.count; i++) {
+    for (size_t i = 0; i < shard->column_count; i++) {
         ki_reading reading = ki_decide(shard->evidence[i].facts, &shard->rules[i], commas);
         if (!ki_can_mend(shard->evidence[i].losses, &reading))
             return true;
@@ -33,20 +42,18 @@ bool ki_shard_lost_spelling(const ki_shard *shard) {
 }
 
 void ki_shard_clear(ki_shard *shard) {
-    for (size_t i = 0; i < shard->layout.names.count; i++) {
-        if (shard->rules)
-            free(shard->rules[i].nulls.items);
-        if (shard->examples)
-            ki_strings_free(&shard->examples[i]);
-    }
-    free(shard->rules);
-    free(shard->evidence);
-    free(shard->examples);
-    shard->rules = NULL;
-    shard->evidence = NULL;
-    shard->examples = NULL;
+    for (size_t i = 0; shard->rules && i < shard->read_count; i++)
+        free(shard->rules[i].nulls.items);
+    for (size_t i = 0; shard->examples && i < shard->column_count; i++)
+        ki_strings_free(&shard->examples[i]);
+    void *arrays[] = {shard->columns, shard->tests,    shard->keys,
+                      shard->rules,   shard->evidence, shard->examples};
+    for (size_t i = 0; i < KI_COUNT(arrays); i++)
+        free(arrays[i]);
     ki_layout_free(&shard->layout);
     ki_strings_free(&shard->notes);
+    size_t start = offsetof(ki_shard, layout);
+    memset((char *)shard + start, 0, offsetof(ki_shard, rows) - start);
 }
 
 void ki_shard_free(ki_shard *shard) {

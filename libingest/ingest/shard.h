@@ -3,6 +3,8 @@
 
 #include "csv/dialect.h"
 #include "schema/evidence.h"
+#include "schema/where.h"
+#include "source/walk.h"
 #include "store/segment.h"
 
 typedef enum {
@@ -11,36 +13,69 @@ typedef enum {
     KI_READ,
     KI_EMPTY, /* or no table after all */
     KI_FAILED,
+    KI_PAST_LIMIT, /* earlier shards have all the rows that --limit takes */
 } ki_shard_state;
 
 typedef struct {
     uint64_t kept;
     uint64_t filtered;
     uint64_t rejected;
+    uint64_t repeats;    /* of the header; among the filtered, like the next */
+    uint64_t uncompared; /* by a --where that wanted a number or a date */
     uint64_t bare;
     uint64_t first_rejected_line;
     bool sampled;
+    bool limited;          /* --limit stopped the reading */
+    bool null_like_tested; /* an "is null" met NA or its like */
 } ki_row_counts;
 
 void ki_row_counts_add(ki_row_counts *total, const ki_row_counts *more);
 
+#define KI_NO_COLUMN SIZE_MAX
+
+typedef struct {
+    const char *name; /* borrowed from the layout or from --rename */
+    size_t field;     /* its place in the file */
+} ki_shard_column;
+
+typedef struct {
+    const ki_where *where; /* NULL for --sample-by */
+    size_t column;         /* KI_NO_COLUMN if the member lacks it */
+} ki_row_test;
+
 typedef struct {
     char *path;
+    char checksum[KI_CHECKSUM_SIZE];
     size_t id;
     size_t input;
     ki_shard_state state;
-    bool maybe_table;     /* only if its first lines are regular */
+    bool alone;       /* no other table is to come, so it must have the columns that flags name */
+    bool maybe_table; /* only if its first lines are regular */
     bool quotes_are_text; /* as an earlier reading found */
     bool among_commas;    /* stage what 1.250 could mean either way as text */
 
+    uint64_t quota; /* of rows, under --limit */
+
+    /* From here to `rows` is what ki_shard_clear() forgets. */
     ki_layout layout;
-    ki_rules *rules;           /* for each column, like the next two */
-    ki_evidence *evidence;     /* kept for reading again */
+    ki_shard_column *columns; /* those that are stored, and then those that only tests read */
+    size_t column_count;      /* of the first kind */
+    size_t read_count;        /* of both */
+    bool placeholder;         /* no column is wanted, and one is stored to count the rows by */
+    ki_row_test *tests;
+    size_t test_count;
+    size_t *keys; /* of --partition-by; KI_NO_COLUMN for the --source-column */
+    size_t key_count;
+    ki_rules *rules;           /* for each column that is read */
+    ki_evidence *evidence;     /* for each that is stored; kept for reading again */
     kingest_strings *examples; /* in a draft */
     kingest_strings notes;
     ki_row_counts rows;
     ki_segment segment; /* its last column is the --source-column, if there is one */
 } ki_shard;
+
+/* The order of rows where --table unites members. */
+int ki_shard_order(const ki_shard *a, const ki_shard *b);
 
 /* Whether some column has decimal commas. */
 bool ki_shard_has_commas(const ki_shard *shard);

@@ -4,16 +4,16 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "schema/fill.h"
 #include "schema/mend.h"
 
 #define MISSING SIZE_MAX
 
 static void let_go(ki_staged *s) {
-    if (s->piece)
+    if (s->path)
         (void)close(s->fd); /* read only */
     free(s->path);
     s->path = NULL;
-    s->piece = NULL;
 }
 
 static kingest_status enter_shard(ki_staged *s, kingest_error *err) {
@@ -31,22 +31,40 @@ static kingest_status enter_shard(ki_staged *s, kingest_error *err) {
     return KINGEST_OK;
 }
 
-kingest_status ki_staged_next(ki_staged *s, kingest_error *err) {
+static kingest_status step(ki_staged *s, kingest_error *err) {
     size_t next = s->piece ? (size_t)(s->piece - s->shard->segment.pieces) + 1 : SIZE_MAX;
     s->first_group += s->piece ? s->piece->groups : 0;
+    s->groups_before += s->piece ? s->piece->groups : 0;
     let_go(s);
+    s->piece = NULL;
     for (; !s->shard || next >= s->shard->segment.piece_count; next = 0) {
         if (s->shard_number == s->table->shard_count)
             return KINGEST_OK;
         KI_TRY(enter_shard(s, err));
     }
-    const ki_segment *segment = &s->shard->segment;
-    KI_TRY(ki_segment_read_chunks(segment, s->first_group, segment->pieces[next].groups, &s->chunks,
-                                  err));
-    s->path = ki_segment_piece_path(segment, next);
-    KI_TRY(ki_open_taking(s->path ? strdup(s->path) : NULL, O_RDONLY, &s->fd, err));
-    s->piece = &segment->pieces[next];
+    s->piece = &s->shard->segment.pieces[next];
     return KINGEST_OK;
+}
+
+static kingest_status open_piece(ki_staged *s, kingest_error *err) {
+    if (!s->piece || s->path)
+        return KINGEST_OK;
+    const ki_segment *segment = &s->shard->segment;
+    KI_TRY(ki_segment_read_chunks(segment, s->first_group, s->piece->groups, &s->chunks, err));
+    s->fd = -1;
+    s->path = ki_segment_piece_path(segment, (size_t)(s->piece - segment->pieces));
+    return ki_open_taking(s->path ? strdup(s->path) : NULL, O_RDONLY, &s->fd, err);
+}
+
+kingest_status ki_staged_next(ki_staged *s, kingest_error *err) {
+    KI_TRY(step(s, err));
+    return open_piece(s, err);
+}
+
+kingest_status ki_staged_seek(ki_staged *s, size_t group, kingest_error *err) {
+    while (!s->piece || s->groups_before + s->piece->groups <= group)
+        KI_TRY(step(s, err));
+    return open_piece(s, err);
 }
 
 void ki_staged_free(ki_staged *s) {
@@ -67,10 +85,24 @@ const ki_chunk *ki_staged_chunk(const ki_staged *s, size_t group, size_t column)
     return s->sources[column] == MISSING ? NULL : group_at(s, group) + s->sources[column];
 }
 
+bool ki_staged_gains_values(const ki_staged *s, size_t group, size_t column) {
+    const ki_chunk *chunk = ki_staged_chunk(s, group, column);
+    return s->table->columns[column].filled && (!chunk || chunk->nulls);
+}
+
+static bool pages_serve(const ki_chunk *chunk, ki_type type) {
+    if (ki_type_is_integer(chunk->type) && ki_type_is_integer(type))
+        return ki_plain_width(chunk->type) == ki_plain_width(type);
+    if (ki_type_is_text(chunk->type) && type == KI_CATEGORY)
+        return chunk->encoding == KI_RLE_DICTIONARY;
+    return chunk->type == type;
+}
+
 bool ki_staged_lags(const ki_staged *s, size_t group, size_t column) {
     const ki_chunk *chunk = ki_staged_chunk(s, group, column);
-    return !chunk ||
-           (chunk->nulls < chunk->rows && chunk->type != s->table->columns[column].reading.type);
+    return !chunk || ki_staged_gains_values(s, group, column) ||
+           (chunk->nulls < chunk->rows &&
+            !pages_serve(chunk, s->table->columns[column].reading.type));
 }
 
 static kingest_status decode(const ki_staged *s, ki_worker *worker, size_t group, size_t column,
@@ -97,13 +129,17 @@ static kingest_status decode(const ki_staged *s, ki_worker *worker, size_t group
 static kingest_status mend_vectors(const ki_staged *s, ki_worker *worker, size_t column,
                                    ki_arena *arena, ki_vector *vectors, size_t count) {
     const ki_table_column *c = &s->table->columns[column];
-    const ki_rules *rules = s->sources[column] < s->shard->layout.names.count
+    const ki_rules *rules = s->sources[column] < s->shard->column_count
                                 ? &s->shard->rules[s->sources[column]]
                                 : c->rules;
-    uint32_t losses = 0;
-    for (size_t i = 0; i < count; i++)
-        KI_TRY(ki_mend(&worker->converter, rules, c->evidence.facts, s->table->among_commas,
-                       &vectors[i], &losses, arena, &worker->err));
+    ki_evidence unused = {0};
+    for (ki_vector *v = vectors; v < vectors + count; v++) {
+        if (!ki_type_is_text(v->type) || !ki_type_is_text(c->reading.type))
+            KI_TRY(ki_mend(&worker->converter, rules, c->evidence.facts, s->table->among_commas, v,
+                           &unused.losses, arena, &worker->err));
+        v->type = c->reading.type;
+        KI_TRY(ki_fill(&worker->converter, c->rules, &c->reading, v, &unused, arena, &worker->err));
+    }
     return KINGEST_OK;
 }
 
@@ -129,14 +165,14 @@ kingest_status ki_staged_mend(const ki_staged *s, ki_worker *worker, size_t grou
     KI_TRY(decode(s, worker, group, column, scratch, &vectors, &count));
     ki_column whole = ki_column_of(vectors, count, vectors->type);
     bool indexed = false;
-    if (!ki_type_is_text(whole.type))
+    if (!ki_type_is_text(whole.type) && !ki_staged_gains_values(s, group, column))
         KI_TRY(ki_encoder_index(encoder, &whole, type, &indexed, err));
     if (!indexed) {
         KI_TRY(mend_vectors(s, worker, column, scratch, vectors, count));
         whole = ki_column_of(vectors, count, type);
         return ki_encode_chunk(encoder, &whole, arena, out, err);
     }
-    /* Different values stay different as they widen, so mending the distinct ones is enough. */
+    /* Mending the distinct ones is enough. */
     ki_vector entries = {.type = whole.type};
     entries.rows = entries.count = (uint32_t)encoder->dictionary.count;
     if (!ki_vector_set_values(&entries, (const ki_value *)encoder->dictionary.entries.data,

@@ -12,7 +12,8 @@ typedef struct {
     /* The piece in hand; `piece` is NULL before the first and after the last. */
     const ki_piece *piece;
     const ki_shard *shard;
-    size_t first_group; /* among the shard's */
+    size_t first_group;   /* among the shard's */
+    size_t groups_before; /* among the table's */
     char *path;
     int fd;
     size_t *sources; /* for each of the table's columns, the shard's */
@@ -22,6 +23,8 @@ typedef struct {
 } ki_staged;
 
 kingest_status ki_staged_next(ki_staged *staged, kingest_error *err);
+/* Skips ahead to the piece with that one of the table's groups. Earlier pieces may be gone. */
+kingest_status ki_staged_seek(ki_staged *staged, size_t group, kingest_error *err);
 void ki_staged_free(ki_staged *staged);
 
 /* The rest take a group of the piece in hand and a column of the table, on any thread. */
@@ -29,6 +32,8 @@ void ki_staged_free(ki_staged *staged);
 size_t ki_staged_rows(const ki_staged *staged, size_t group);
 /* NULL if the shard lacks the column. */
 const ki_chunk *ki_staged_chunk(const ki_staged *staged, size_t group, size_t column);
+/* Whether --fill has yet to reach its nulls. */
+bool ki_staged_gains_values(const ki_staged *staged, size_t group, size_t column);
 /* Whether the staged pages cannot go into a part as they are. */
 bool ki_staged_lags(const ki_staged *staged, size_t group, size_t column);
 /* The values, in the final type and all in `arena`. Errors go to the worker's. */

@@ -2,10 +2,12 @@
 
 #include <stdlib.h>
 
+#include "schema/fill.h"
+
 /* Columns at the right edge with no name and no value are none. */
 static size_t real_columns(const ki_shard *shard) {
-    size_t count = shard->layout.names.count;
-    while (count > KI_MAX(1, shard->layout.named_columns) &&
+    size_t count = shard->placeholder ? 0 : shard->column_count;
+    while (count > 1 && shard->columns[count - 1].field >= shard->layout.named_columns &&
            shard->evidence[count - 1].nulls == shard->rows.kept)
         count--;
     return count;
@@ -25,7 +27,7 @@ static ki_table_column *find_or_add(ki_table *table, const char *name) {
 
 static kingest_status join_shard(ki_table *table, ki_shard *shard, kingest_error *err) {
     for (size_t i = 0, count = real_columns(shard); i < count; i++) {
-        ki_table_column *column = find_or_add(table, shard->layout.names.items[i]);
+        ki_table_column *column = find_or_add(table, shard->columns[i].name);
         if (!column)
             return ki_out_of_memory(err);
         const ki_rules *rules = &shard->rules[i];
@@ -52,13 +54,35 @@ static kingest_status join_shard(ki_table *table, ki_shard *shard, kingest_error
     return KINGEST_OK;
 }
 
+/* A fill may widen its column. Only one that names the column may make it text. */
+static void take_fill(const ki_table *table, ki_table_column *c) {
+    ki_facts gained = ki_fill_facts(c->rules, c->evidence.facts, table->among_commas);
+    if (gained != KI_HAS_ODD || ki_type_is_text(c->reading.type) ||
+        (c->rules->fill_is_named && !c->evidence.null_like))
+        c->evidence.facts |= gained;
+    c->reading = ki_decide(c->evidence.facts, c->rules, table->among_commas);
+    c->filled = ki_fill_fits(c->rules, &c->reading, &(ki_value){0});
+}
+
+void ki_table_decide_column(const ki_table *table, ki_table_column *c) {
+    c->reading = ki_decide(c->evidence.facts, c->rules, table->among_commas);
+    c->filled = false;
+    if (c->rules->fill && ki_table_nulls(c))
+        take_fill(table, c);
+}
+
 static kingest_status decide(ki_table *table, kingest_error *err) {
     ki_table_column *end = table->columns + table->column_count;
     for (ki_table_column *c = table->columns; c < end; c++)
         table->among_commas |= ki_decide(c->evidence.facts, c->rules, false).decimal_comma;
     for (ki_table_column *c = table->columns; c < end; c++) {
         c->evidence.nulls += table->rows.kept;
-        c->reading = ki_decide(c->evidence.facts, c->rules, table->among_commas);
+        ki_table_decide_column(table, c);
+        if (c->rules->fill_is_named && ki_table_nulls(c))
+            return ki_fail(err, KINGEST_EUSAGE,
+                           "%s: the --fill of column %s does not fit %s. --type and --null can "
+                           "make it text with nulls to fill",
+                           table->planned->name, c->name, ki_type_name(c->reading.type));
         if (!c->rules->set || c->reading.type == c->rules->type)
             continue;
         ki_advice advice = ki_advise(c->reading.doubt);
@@ -87,6 +111,22 @@ static kingest_status add_source_column(ki_table *table, const char *name, kinge
     return KINGEST_OK;
 }
 
+static kingest_status find_keys(ki_table *table, const ki_shard *shard, kingest_error *err) {
+    for (size_t i = 0; i < shard->key_count; i++) {
+        const ki_table_column *column =
+            ki_table_column_of(table, shard, KI_MIN(shard->keys[i], shard->column_count));
+        size_t known = 0;
+        while (column && known < table->key_count && column != &table->columns[table->keys[known]])
+            known++;
+        if (!column || known < table->key_count)
+            continue;
+        if (!KI_ADD(table->keys, table->key_count))
+            return ki_out_of_memory(err);
+        table->keys[known] = (size_t)(column - table->columns);
+    }
+    return KINGEST_OK;
+}
+
 kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
                              const char *source_column, kingest_error *err) {
     *table = (ki_table){planned, calloc(planned->shard_count, sizeof(ki_shard *)),
@@ -103,23 +143,14 @@ kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
         return ki_fail(err, KINGEST_EDATA, "%s would have %zu columns, and the limit is 100,000",
                        planned->name, table->column_count);
     KI_TRY(decide(table, err));
-    return source_column ? add_source_column(table, source_column, err) : KINGEST_OK;
-}
-
-kingest_status ki_table_find_keys(ki_table *table, kingest_strings names, kingest_error *err) {
-    for (size_t i = 0; i < names.count; i++) {
-        for (const char *name = names.items[i], *end; name; name = *end ? end + 1 : NULL) {
-            end = strchrnul(name, ',');
-            char *copy = strndup(name, (size_t)(end - name));
-            size_t number = copy ? ki_map_get(&table->index, copy) : 0;
-            free(copy);
-            size_t *key = number ? KI_ADD(table->keys, table->key_count) : NULL;
-            if (number && !key)
-                return ki_out_of_memory(err);
-            if (key)
-                *key = number - 1;
-        }
-    }
+    if (source_column)
+        KI_TRY(add_source_column(table, source_column, err));
+    if (!table->column_count)
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "--columns and --drop leave %s no column; --skip leaves a member out",
+                       planned->name);
+    for (size_t i = 0; i < table->shard_count; i++)
+        KI_TRY(find_keys(table, table->shards[i], err));
     return KINGEST_OK;
 }
 
@@ -128,27 +159,28 @@ void ki_table_free(ki_table *table) {
     free(table->columns);
     free(table->keys);
     ki_findings_free(table->findings);
+    ki_strings_free(&table->files);
     ki_strings_free(&table->notes);
     ki_map_free(&table->index);
     *table = (ki_table){0};
 }
 
 ki_table_column *ki_table_column_of(const ki_table *table, const ki_shard *shard, size_t column) {
-    if (column == shard->layout.names.count)
+    if (column == shard->column_count)
         return &table->columns[table->column_count - 1];
-    size_t number = ki_map_get(&table->index, shard->layout.names.items[column]);
+    size_t number = shard->placeholder ? 0 : ki_map_get(&table->index, shard->columns[column].name);
     return number ? &table->columns[number - 1] : NULL;
 }
 
 void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffer *flags) {
     bool comma = false;
-    for (size_t i = 0; i < shard->layout.names.count; i++) {
+    for (size_t i = 0; i < shard->column_count; i++) {
         const ki_table_column *column =
             shard->evidence[i].losses ? ki_table_column_of(table, shard, i) : NULL;
         if (!column || ki_can_mend(shard->evidence[i].losses, &column->reading))
             continue;
         ki_buffer_byte(flags, ' ');
-        ki_append_scoped_flag(flags, "--type", shard->layout.names.items[i],
+        ki_append_scoped_flag(flags, "--type", shard->layout.names.items[shard->columns[i].field],
                               ki_type_name(column->reading.type));
         comma |= column->reading.decimal_comma;
     }
@@ -157,7 +189,7 @@ void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffe
 }
 
 void ki_table_seed(const ki_table *table, ki_shard *shard) {
-    for (size_t i = 0; i < shard->layout.names.count; i++) {
+    for (size_t i = 0; i < shard->column_count; i++) {
         const ki_table_column *column = ki_table_column_of(table, shard, i);
         shard->evidence[i].facts |= column ? column->evidence.facts : 0;
     }

@@ -12,14 +12,17 @@ typedef struct {
     size_t shard_count;              /* that have it */
     ki_evidence evidence;
     ki_reading reading;
+    bool filled;  /* it had nulls, and --fill fits it */
     bool bounded; /* once the table is finished, by the next two */
     ki_value min;
     ki_value max;
 } ki_table_column;
 
 static inline uint64_t ki_table_nulls(const ki_table_column *column) {
-    return column->evidence.nulls +
-           (ki_type_is_text(column->reading.type) ? 0 : column->evidence.null_like);
+    return column->filled
+               ? 0
+               : column->evidence.nulls +
+                     (ki_type_is_text(column->reading.type) ? 0 : column->evidence.null_like);
 }
 
 typedef struct ki_table {
@@ -39,6 +42,7 @@ typedef struct ki_table {
     uint64_t bytes;
     size_t parts;
     size_t partitions;
+    kingest_strings files; /* its parts, below its folder */
     kingest_strings notes;
 } ki_table;
 
@@ -46,8 +50,8 @@ typedef struct ki_table {
  * result. */
 kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
                              const char *source_column, kingest_error *err);
-/* Finds the columns of --partition-by. */
-kingest_status ki_table_find_keys(ki_table *table, kingest_strings names, kingest_error *err);
+/* Sets the column's reading from its facts, which may have grown. */
+void ki_table_decide_column(const ki_table *table, ki_table_column *column);
 void ki_table_free(ki_table *table);
 
 /* The table's column for one of a shard's, or NULL if it was dropped. */

@@ -29,6 +29,7 @@ typedef struct {
     uint64_t offset; /* in its file */
     uint64_t size;
     uint64_t uncompressed_size;
+    uint64_t text_size;       /* of all its values, if they are text */
     uint32_t dictionary_size; /* of its first page, if that is one */
     uint32_t rows;
     uint32_t nulls;

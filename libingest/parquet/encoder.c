@@ -245,6 +245,8 @@ static kingest_status encode(ki_encoder *encoder, const ki_column *column, bool 
                                                         : KI_DELTA;
     if (ki_type_is_text(type)) {
         set_text_bounds(&j);
+        for (size_t v = 0; v < column->vector_count; v++)
+            chunk->text_size += ki_vector_text_size(&column->vectors[v]);
     } else {
         chunk->bounded = column->count > 0;
         chunk->min.value = column->min;
@@ -300,6 +302,7 @@ kingest_status ki_encode_constant(ki_encoder *encoder, const char *value, size_t
     out->chunk.rows = (uint32_t)rows;
     out->chunk.encoding = KI_RLE_DICTIONARY;
     ki_span entry = ki_span_of(value);
+    out->chunk.text_size = rows * entry.size;
     KI_TRY(add_dictionary_page(&j, &entry, 1, err));
     uint8_t *to = room_in(&encoder->body, 64);
     if (!to)

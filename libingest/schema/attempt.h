@@ -21,7 +21,7 @@ static inline bool ki_attempt_learn(ki_attempt *a, ki_facts facts) {
     if (!(facts & ~a->evidence.facts))
         return true;
     a->evidence.facts |= facts;
-    ki_reading now = ki_decide(a->evidence.facts, a->job->rules, a->job->among_commas);
+    ki_reading now = ki_decide_wide(a->evidence.facts, a->job->rules, a->job->among_commas);
     return now.type == a->reading.type && now.decimal_comma == a->reading.decimal_comma &&
            now.month_first == a->reading.month_first && now.by_format == a->reading.by_format &&
            now.utc == a->reading.utc;

@@ -241,7 +241,7 @@ bool ki_attempt_store_typed(ki_attempt *a, ki_arena *arena, ki_vector *out) {
         if (out->max.integer > ki_type_max(type) || out->min.integer < -ki_type_max(type) - 1)
             evidence->facts |= KI_HAS_ODD;
     } else if (type != KI_DATE) {
-        evidence->losses |= KI_RESPELLED;
+        evidence->losses |= KI_RESPELLED | (type == KI_FLOAT32 ? KI_ROUNDED : 0);
     }
     if (ki_type_is_time(type)) {
         evidence->facts |= a->reading.utc ? KI_HAS_ZONE : KI_HAS_NO_ZONE;

@@ -1,10 +1,12 @@
 #include "schema/convert.h"
 
 #include "schema/attempt.h"
+#include "schema/fill.h"
 #include "schema/judge.h"
+#include "schema/width.h"
 
-static void apply_flags(const ki_rules *rules, ki_cells *cells) {
-    for (size_t row = 0; row < cells->count; row++) {
+void ki_apply_cell_flags(const ki_rules *rules, ki_cells *cells) {
+    for (size_t row = 0; (rules->trim || rules->nulls.count) && row < cells->count; row++) {
         ki_span cell = ki_cell_text(cells, row);
         if (ki_is_named_null(cell, rules))
             cell.size = 0;
@@ -14,11 +16,24 @@ static void apply_flags(const ki_rules *rules, ki_cells *cells) {
     }
 }
 
+static void narrow(ki_converter *converter, ki_conversion *job, ki_vector *vector) {
+    ki_facts *facts = &job->evidence.facts;
+    *facts |= ki_width_of_vector(vector, *facts, (ki_value *)converter->values.data);
+    ki_type type = ki_decide(*facts, job->rules, job->among_commas).type;
+    if (type == KI_FLOAT32 && vector->type == KI_FLOAT64) {
+        ki_value *values = (ki_value *)vector->values; /* just made, so no one else's yet */
+        for (size_t i = 0, count = vector->count; i < count; i++)
+            values[i].real = (float)values[i].real;
+        vector->min.real = (float)vector->min.real;
+        vector->max.real = (float)vector->max.real;
+    }
+    vector->type = type;
+}
+
 kingest_status ki_convert(ki_converter *converter, ki_conversion *job, ki_cells *cells,
                           ki_arena *arena, ki_vector *out, kingest_error *err) {
     const ki_rules *rules = job->rules;
-    if (rules->trim || rules->nulls.count)
-        apply_flags(rules, cells);
+    ki_apply_cell_flags(rules, cells);
     ki_attempt a = {.evidence.facts = job->evidence.facts};
     bool text;
     do {
@@ -28,7 +43,7 @@ kingest_status ki_convert(ki_converter *converter, ki_conversion *job, ki_cells 
         a = (ki_attempt){converter,
                          job,
                          *cells,
-                         ki_decide(facts, rules, job->among_commas),
+                         ki_decide_wide(facts, rules, job->among_commas),
                          .evidence.facts = facts,
                          .valid = (uint8_t *)converter->valid.data};
         text = ki_type_is_text(a.reading.type);
@@ -38,6 +53,11 @@ kingest_status ki_convert(ki_converter *converter, ki_conversion *job, ki_cells 
         !ki_vector_set_valid(out, a.valid, arena))
         return ki_out_of_memory(err);
     job->evidence = a.evidence;
+    /* Text that is in doubt may yet be read as something else, so the finish fills that. */
+    if (!text || ki_surely_text(a.evidence.facts))
+        KI_TRY(ki_fill(converter, rules, &a.reading, out, &job->evidence, arena, err));
+    if (rules->compact && !text)
+        narrow(converter, job, out);
     return KINGEST_OK;
 }
 

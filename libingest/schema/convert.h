@@ -27,6 +27,9 @@ typedef struct {
 kingest_status ki_convert(ki_converter *converter, ki_conversion *job, ki_cells *cells,
                           ki_arena *arena, ki_vector *out, kingest_error *err);
 
+/* Empties the cells that --null names, and does --trim. ki_convert() starts with this. */
+void ki_apply_cell_flags(const ki_rules *rules, ki_cells *cells);
+
 /* Makes room for `rows` in `values` and `cells`, and sets that many bits in `valid`. */
 bool ki_converter_prepare(ki_converter *converter, size_t rows);
 void ki_converter_free(ki_converter *converter);

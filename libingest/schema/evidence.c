@@ -31,6 +31,7 @@ bool ki_can_mend(uint32_t losses, const ki_reading *reading) {
         return !(losses & (KI_RESPELLED | KI_NOT_STORED));
     uint32_t fatal = KI_NOT_STORED | (reading->decimal_comma ? KI_TOOK_POINT : 0) |
                      (reading->by_format ? 0 : KI_TOOK_FORMAT) |
+                     (reading->type == KI_FLOAT64 ? KI_ROUNDED : 0) |
                      (ki_type_is_float(reading->type) ? KI_NEGATIVE_ZERO : 0);
     return !(losses & fatal);
 }

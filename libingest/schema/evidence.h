@@ -9,7 +9,8 @@ enum {
     KI_TOOK_POINT = 2,    /* a point was taken for the decimal mark */
     KI_TOOK_FORMAT = 4,   /* dates were read by --date-format */
     KI_NEGATIVE_ZERO = 8, /* -0 became the integer 0 */
-    KI_NOT_STORED = 16,   /* a row group could not be mended, and the rest was only judged */
+    KI_ROUNDED = 16,      /* to float32 */
+    KI_NOT_STORED = 32,   /* a row group could not be mended, and the rest was only judged */
 };
 
 typedef struct {

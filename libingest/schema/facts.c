@@ -1,5 +1,13 @@
 #include "schema/facts.h"
 
+static ki_facts width_of_type(ki_type type) {
+    ki_facts facts = ki_type_is_integer(type)
+                         ? ((ki_facts)KI_NOT_INT8 << (type - KI_INT8)) - KI_NOT_INT8
+                     : type == KI_FLOAT64 ? KI_NOT_SINGLE
+                                          : 0;
+    return facts | facts << KI_COMMA_WIDTHS;
+}
+
 ki_facts ki_first_facts(const ki_rules *rules) {
     if (!rules->set && !rules->drafted)
         return 0;
@@ -8,7 +16,8 @@ ki_facts ki_first_facts(const ki_rules *rules) {
     if (type == KI_BOOL)
         return facts & ~KI_NOT_BOOL;
     if (ki_type_is_integer(type))
-        return facts & ~(rules->set ? KI_NOT_INTEGER : KI_NOT_NUMBER);
+        return (facts & ~(rules->set ? KI_NOT_INTEGER : KI_NOT_NUMBER)) |
+               (type == KI_INT64 ? 0 : width_of_type(type));
     if (ki_type_is_float(type))
         return (facts & ~KI_NOT_FLOAT) | KI_HAS_FRACTION;
     if (ki_type_is_time(type))
@@ -31,7 +40,9 @@ static ki_reading decide_number(ki_facts facts, const ki_rules *rules, bool amon
     bool whole = !(facts & (point ? KI_NOT_POINT_INTEGER : KI_NOT_COMMA_INTEGER));
     if ((facts & KI_HAS_BARE_EXPONENT) && !(facts & KI_HAS_FRACTION))
         return text_because(KI_DOUBT_CODES);
-    reading.type = whole ? KI_INT64 : KI_FLOAT64;
+    reading.type = whole                                      ? KI_INT64
+                   : rules->float32 && !(facts & KI_HAS_VAST) ? KI_FLOAT32
+                                                              : KI_FLOAT64;
     return reading;
 }
 
@@ -60,7 +71,7 @@ static ki_doubt conflict(ki_facts facts) {
     return ki_all(facts, KI_HAS_POINT | KI_HAS_COMMA) ? KI_MIXED_DECIMALS : KI_MIXED_KINDS;
 }
 
-ki_reading ki_decide(ki_facts facts, const ki_rules *rules, bool among_commas) {
+ki_reading ki_decide_wide(ki_facts facts, const ki_rules *rules, bool among_commas) {
     if ((rules->set || rules->drafted) && ki_type_is_text(rules->type))
         return (ki_reading){.type = rules->type};
     if (facts & KI_HAS_ODD)
@@ -74,6 +85,24 @@ ki_reading ki_decide(ki_facts facts, const ki_rules *rules, bool among_commas) {
     if (!ki_all(facts, KI_NOT_DATE))
         return decide_time(facts, rules);
     return text_because(conflict(facts));
+}
+
+ki_reading ki_decide(ki_facts facts, const ki_rules *rules, bool among_commas) {
+    ki_reading reading = ki_decide_wide(facts, rules, among_commas);
+    if (!rules->compact || rules->set)
+        return reading;
+    ki_facts widths = (reading.decimal_comma ? facts >> KI_COMMA_WIDTHS : facts) & KI_WIDTHS;
+    if (reading.type == KI_INT64)
+        reading.type = KI_INT8 + __builtin_popcount(widths & ~KI_NOT_SINGLE);
+    else if (reading.type == KI_FLOAT64 && !(widths & KI_NOT_SINGLE))
+        reading.type = KI_FLOAT32;
+    return reading;
+}
+
+ki_facts ki_facts_of_type(ki_type type) {
+    return ki_type_is_text(type)
+               ? KI_HAS_ODD
+               : ki_first_facts(&(ki_rules){type, .drafted = true}) | width_of_type(type);
 }
 
 ki_advice ki_advise(ki_doubt doubt) {

@@ -29,6 +29,17 @@ enum {
     KI_HAS_TIME = 1 << 17,
     KI_HAS_ZONE = 1 << 18,
     KI_HAS_NO_ZONE = 1 << 19,
+    KI_HAS_VAST = 1 << 20, /* a number past float32; known under --float32 alone */
+
+    /* Narrow types that would change some value; known under --compact alone. They hold for a
+     * decimal point, and the four bits after them for a comma. */
+    KI_NOT_INT8 = 1 << 21,
+    KI_NOT_INT16 = 1 << 22,
+    KI_NOT_INT32 = 1 << 23,
+    KI_NOT_SINGLE = 1 << 24,
+    KI_WIDTHS = KI_NOT_INT8 | KI_NOT_INT16 | KI_NOT_INT32 | KI_NOT_SINGLE,
+    KI_COMMA_WIDTHS = 4,
+    KI_TEXT_ELSEWHERE = 1 << 29, /* text only because another table has text in it */
 
     KI_NOT_POINT = KI_NOT_POINT_INTEGER | KI_NOT_POINT_FLOAT,
     KI_NOT_COMMA = KI_NOT_COMMA_INTEGER | KI_NOT_COMMA_FLOAT,
@@ -41,6 +52,11 @@ enum {
 
 static inline bool ki_all(ki_facts facts, ki_facts wanted) {
     return (facts & wanted) == wanted;
+}
+
+/* Whether a double may not hold the integer. */
+static inline bool ki_is_huge(int64_t integer) {
+    return integer > INT64_C(1) << 53 || integer < -(INT64_C(1) << 53);
 }
 
 /* Whether no later cell can make the column anything but text. */
@@ -56,10 +72,18 @@ typedef struct {
     bool drafted; /* `type` is a starting point */
     bool trim;
     bool semicolons;
-    char decimal; /* '.', ',' or 0 */
+    bool compact;
+    bool float32;
+    bool fill_is_named; /* for this column, and not by a glob */
+    char decimal;       /* '.', ',' or 0 */
     const char *date_format;
+    const char *fill;
     kingest_strings nulls;
 } ki_rules;
+
+static inline bool ki_can_misfit(const ki_rules *rules) {
+    return rules->set && !ki_type_is_text(rules->type);
+}
 
 /* Why a column is text, where that deserves a word. */
 typedef enum {
@@ -88,9 +112,14 @@ typedef struct {
 /* The facts before the first cell. */
 ki_facts ki_first_facts(const ki_rules *rules);
 
+/* Those that make a column at least as wide as `type`. */
+ki_facts ki_facts_of_type(ki_type type);
+
 /* The first reading that fits all the facts. `among_commas` says that other columns have, or may
  * have, decimal commas, which puts 1.250 in doubt. */
 ki_reading ki_decide(ki_facts facts, const ki_rules *rules, bool among_commas);
+/* The same, before --compact narrows it: the type that cells are parsed as. */
+ki_reading ki_decide_wide(ki_facts facts, const ki_rules *rules, bool among_commas);
 
 typedef struct {
     const char *cause;

@@ -50,10 +50,8 @@ kingest_status ki_schema_add_column(ki_schema *schema, const char *name, ki_span
     if (!ki_type_parse(type, &parsed))
         return ki_fail(err, KINGEST_EUSAGE, "%s: column %s has the type '%.*s'. Use " KI_TYPE_NAMES,
                        path, name, (int)type.size, type.data);
-    bool never_inferred = parsed == KI_CATEGORY || parsed == KI_FLOAT32 ||
-                          (ki_type_is_integer(parsed) && parsed != KI_INT64);
-    return remember(&schema->columns[schema->count - 1], name,
-                    (set || never_inferred ? SET : DRAFTED) | parsed, err);
+
+    return remember(&schema->columns[schema->count - 1], name, (set ? SET : DRAFTED) | parsed, err);
 }
 
 static const char *text_of(const cJSON *object, const char *key) {
@@ -65,8 +63,10 @@ static kingest_status read_tables(ki_schema *schema, const cJSON *root, const ch
     const cJSON *version = cJSON_GetObjectItem(root, "format_version");
     const cJSON *tables = cJSON_GetObjectItem(root, "tables"), *table, *column;
     if (version && cJSON_GetNumberValue(version) != KI_FORMAT_VERSION)
-        return ki_fail(err, KINGEST_EUSAGE, "%s has a format_version that needs a later kingest",
-                       path);
+        return ki_fail(
+            err, KINGEST_EUSAGE,
+            "%s has format_version %g, and this kingest reads only %d. Use a later kingest", path,
+            cJSON_GetNumberValue(version), KI_FORMAT_VERSION);
     if (!cJSON_IsArray(tables))
         return ki_fail(
             err, KINGEST_EUSAGE,
@@ -108,13 +108,16 @@ const ki_map *ki_schema_find(const ki_schema *schema, const char *member, kinges
     return number ? &schema->columns[number - 1] : schema->count == 1 ? schema->columns : NULL;
 }
 
-void ki_schema_apply(const ki_map *columns, const char *name, ki_rules *rules) {
+bool ki_schema_apply(const ki_map *columns, const char *name, ki_rules *rules) {
     size_t number = columns ? ki_map_get(columns, name) : 0;
     if (!number)
-        return;
+        return false;
     rules->type = (ki_type)(number & TYPE_MASK);
     rules->set = number & SET;
     rules->drafted = number & DRAFTED;
+    rules->compact |=
+        rules->type == KI_FLOAT32 || (ki_type_is_integer(rules->type) && rules->type != KI_INT64);
+    return true;
 }
 
 void ki_schema_free(ki_schema *schema) {

@@ -27,5 +27,6 @@ kingest_status ki_schema_add_column(ki_schema *schema, const char *name, ki_span
 /* The columns for the member, or for the first of its table's possible names that the schema has.
  * A schema of one table serves any. NULL if there are none. */
 const ki_map *ki_schema_find(const ki_schema *schema, const char *member, kingest_strings names);
-void ki_schema_apply(const ki_map *columns, const char *name, ki_rules *rules);
+/* False if the schema lacks the column. A narrow draft widens as under --compact. */
+bool ki_schema_apply(const ki_map *columns, const char *name, ki_rules *rules);
 void ki_schema_free(ki_schema *schema);

@@ -1,11 +1,11 @@
 #include "schema/judge.h"
 
+#include <math.h>
 #include <strings.h>
 
 #include "column/moment.h"
 #include "column/number.h"
-
-#define LARGEST_SURE_DOUBLE (INT64_C(1) << 53)
+#include "schema/width.h"
 
 bool ki_is_null_like(ki_span cell) {
     static const char words[][5] = {"NA",   "NaN",  "nan",  "N/A",  "n/a",
@@ -66,8 +66,7 @@ static void attempt_number(ki_span cell, char mark, const ki_rules *rules, attem
         return;
     int64_t *integer = &out->integer.integer;
     bool whole = (plain || rules->set) && ki_number_to_integer(n, integer);
-    bool huge =
-        plain && (!whole || *integer > LARGEST_SURE_DOUBLE || *integer < -LARGEST_SURE_DOUBLE);
+    bool huge = plain && (!whole || ki_is_huge(*integer));
     ki_type real_type = rules->set ? rules->type : KI_FLOAT64;
     if (rules->set && ki_type_is_integer(rules->type)) {
         int64_t max = ki_type_max(rules->type);
@@ -82,6 +81,18 @@ static void attempt_number(ki_span cell, char mark, const ki_rules *rules, attem
     out->facts |= (huge ? KI_HAS_HUGE : 0) | (n->has_mark || n->signed_exponent ? KI_HAS_FRACTION
                                               : n->has_exponent ? KI_HAS_BARE_EXPONENT
                                                                 : 0);
+}
+
+/* What --compact and --float32 ask of a number. */
+static ki_facts narrow_facts(const attempt *a, const ki_rules *rules, unsigned shift) {
+    bool whole = !(a->facts & KI_NOT_POINT_INTEGER);
+    if (rules->set || ki_all(a->facts, KI_NOT_POINT))
+        return 0;
+    bool vast = rules->float32 && !whole && !a->number.infinite && isinf((float)a->real.real);
+    ki_facts width = rules->compact ? ki_width_of_value(whole ? KI_INT64 : KI_FLOAT64,
+                                                        whole ? a->integer : a->real)
+                                    : 0;
+    return (vast ? KI_HAS_VAST : 0) | width << shift;
 }
 
 /* 192.168.100.200 */
@@ -128,7 +139,10 @@ static ki_facts judge_number(ki_span cell, const ki_rules *rules, const ki_readi
             ki_type_is_float(reading->type) ? KI_NOT_POINT_FLOAT : KI_NOT_POINT_INTEGER;
         if (!(chosen->facts & unfit))
             *value = ki_type_is_float(reading->type) ? chosen->real : chosen->integer;
+        if (!(chosen->facts & unfit) && reading->type == KI_FLOAT32 && !rules->set)
+            (void)ki_number_to_real(&chosen->number, KI_FLOAT32, &value->real); /* or it is vast */
     }
+    facts |= narrow_facts(&point, rules, 0) | narrow_facts(&comma, rules, KI_COMMA_WIDTHS);
     return facts | (has_point ? KI_HAS_POINT : 0) | (has_comma ? KI_HAS_COMMA : 0);
 }
 

@@ -34,8 +34,11 @@ static bool widen_values(ki_value *values, ki_type type, ki_vector *vector, ki_a
     for (size_t i = 0; i < vector->count; i++) {
         if (type == KI_TIMESTAMP)
             values[i].integer *= KI_MICROS_PER_DAY;
+        else if (vector->type == KI_FLOAT32)
+            values[i].real = ki_float32_as_printed((float)values[i].real);
         else
-            values[i].real = (double)values[i].integer;
+            values[i].real =
+                type == KI_FLOAT32 ? (float)values[i].integer : (double)values[i].integer;
     }
     vector->type = type;
     return ki_vector_set_values(vector, values, arena);
@@ -45,14 +48,16 @@ kingest_status ki_mend(ki_converter *converter, const ki_rules *rules, ki_facts 
                        bool among_commas, ki_vector *vector, uint32_t *losses, ki_arena *arena,
                        kingest_error *err) {
     ki_type type = ki_decide(facts, rules, among_commas).type;
-    if (!vector->count)
+    if (!vector->count || (ki_type_is_integer(vector->type) && ki_type_is_integer(type)))
         vector->type = type;
     if (vector->type == type)
         return KINGEST_OK;
     if (!ki_converter_prepare(converter, vector->rows))
         return ki_out_of_memory(err);
     if (ki_type_is_text(vector->type)) {
-        ki_conversion job = {rules, among_commas, .evidence.facts = facts};
+        ki_rules unfilled = *rules; /* a fill could add to the facts */
+        unfilled.fill = NULL;
+        ki_conversion job = {&unfilled, among_commas, .evidence.facts = facts};
         KI_TRY(parse_text(converter, &job, vector, arena, err));
         *losses |= job.evidence.losses;
         return vector->type == type
@@ -62,6 +67,7 @@ kingest_status ki_mend(ki_converter *converter, const ki_rules *rules, ki_facts 
     ki_value *values = (ki_value *)converter->values.data;
     ki_vector_get_values(vector, values);
     *losses |= type == KI_STRING ? 0 : KI_RESPELLED;
+    *losses |= type == KI_FLOAT32 && rules->float32 ? KI_ROUNDED : 0;
     bool stored = type == KI_STRING ? print_values(values, vector, arena)
                                     : widen_values(values, type, vector, arena);
     return stored ? KINGEST_OK : ki_out_of_memory(err);

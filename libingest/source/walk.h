@@ -32,6 +32,8 @@ kingest_status ki_input_name_after_blob(ki_input *input, kingest_error *err);
 void ki_input_close(ki_input *input);
 bool ki_input_repeatable(const ki_input *input);
 
+#define KI_CHECKSUM_SIZE 16
+
 typedef struct {
     /* Valid UTF-8, with slashes, and not to be trusted as a place on disk. A file or a glob's match
      * has the path as typed ("stdin" for "-"); a folder's file, its path from that folder; an
@@ -42,9 +44,10 @@ typedef struct {
     /* In `choose`, of the file as it is; in `read`, of what the source gives. Either may be
      * KINGEST_UNKNOWN_SIZE. */
     uint64_t size;
-    int64_t modified; /* seconds since 1970, or 0 */
-    bool named;       /* it is the whole of an input that the user named */
-    bool archive;     /* its name says zip, tar or 7z: KI_UNPACK would visit its members */
+    int64_t modified;                /* seconds since 1970, or 0 */
+    char checksum[KI_CHECKSUM_SIZE]; /* in `read`: "crc32:1a2b3c4d" from a zip's directory, or "" */
+    bool named;                      /* it is the whole of an input that the user named */
+    bool archive; /* its name says zip, tar or 7z: KI_UNPACK would visit its members */
 } ki_member;
 
 typedef enum {

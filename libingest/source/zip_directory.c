@@ -1,4 +1,5 @@
 /* Reads a seekable zip by its directory, and of its members only the chosen ones. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "source/walker.h"
@@ -154,6 +155,7 @@ static kingest_status visit_member(zip_walk *zip, const chosen *member, kingest_
     ki_item item =
         ki_item_of(walker, zip->labels.data + member->label, entry->size, entry->modified);
     item.choice = member->choice;
+    (void)snprintf(item.member.checksum, KI_CHECKSUM_SIZE, "crc32:%08x", (unsigned)entry->crc);
     if (open_member(zip, member, item.label, err) != KINGEST_OK) {
         KI_TRY(ki_repeat(&zip->cursor->reader.failure, err));
         return ki_walker_refuse(walker, &item, err);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/sync.h"
 #include "parquet/footer.h"
 
 char *ki_segment_piece_path(const ki_segment *segment, size_t piece) {
@@ -93,6 +94,8 @@ kingest_status ki_segment_add_group(ki_segment_writer *writer, ki_encoded_chunk 
     KI_TRY(ki_write_chunks(writer->data, chunks, segment->columns, &piece->size, segment->prefix,
                            err));
     piece->groups++;
+    if (size > KI_MIB)
+        ki_start_writeback(writer->data);
     writer->scratch.size = 0;
     for (size_t i = 0; i < segment->columns; i++)
         ki_buffer_append(&writer->scratch, &chunks[i].chunk, sizeof(ki_chunk));

@@ -34,7 +34,7 @@ class Table:
 
     @property
     def parts(self):
-        return sorted(self.folder.iterdir())
+        return sorted(path for path in self.folder.rglob("*") if path.is_file())
 
     @cached_property
     def arrow(self):
@@ -98,7 +98,7 @@ def read_report(out):
 
 def tables_in(out, messages=""):
     """Every table that has a folder in `out`, by name."""
-    names = {part.parent.name for part in out.glob("[!.]*/part-*.parquet")}
+    names = {part.relative_to(out).parts[0] for part in out.glob("[!.]*/**/part-*.parquet")}
     return {name: Table(out, name, messages) for name in sorted(names)}
 
 

@@ -40,7 +40,7 @@ char *describe_scan(ki_span text, const ki_layout *layout, ki_kernel kernel, boo
     assert_non_null(parts);
     while (!reader.ended && ki_csv_next(&reader, block_size, &block, &err) == KINGEST_OK) {
         describe_block(&block, parts, &parts[columns]);
-        repeats += block.repeated_headers;
+        repeats += ki_block_repeats(&block);
     }
     for (size_t i = 0; i <= columns; i++) {
         ki_buffer_printf(&all, "%s|", ki_buffer_string(&parts[i]));
