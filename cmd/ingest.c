@@ -1,3 +1,4 @@
+#include "known.h"
 #include "results.h"
 #include "terminal.h"
 
@@ -66,6 +67,7 @@ int cli_ingest(const cli_arguments *arguments) {
     if (!code)
         code = status == KINGEST_OK && report->rows_set_aside ? EXIT_ROWS_SET_ASIDE
                                                               : cli_exit_code(status);
+    cli_remember(arguments, report);
     kingest_report_free(report);
     return code;
 }

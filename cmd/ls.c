@@ -1,3 +1,4 @@
+#include "known.h"
 #include "results.h"
 #include "terminal.h"
 
@@ -33,6 +34,7 @@ int cli_ls(const cli_arguments *arguments) {
     if (!arguments->json)
         print_members(report);
     cli_say_notes(arguments, report, false);
+    cli_remember(arguments, report);
     kingest_report_free(report);
     return code ? code : cli_exit_code(status);
 }

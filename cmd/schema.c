@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "known.h"
 #include "results.h"
 #include "terminal.h"
 
@@ -51,6 +52,7 @@ int cli_schema(const cli_arguments *arguments) {
     if (file && report->table_count &&
         kingest_schema_save(report, file, arguments->options.force, &err) != KINGEST_OK)
         code = cli_fail(&err);
+    cli_remember(arguments, report);
     kingest_report_free(report);
     return code ? code : cli_exit_code(status);
 }
