@@ -1,146 +1,161 @@
 #include "ingest/finish.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/threads.h"
-#include "ingest/staged.h"
-#include "store/parts.h"
+#include "ingest/carve.h"
+#include "ingest/census.h"
+#include "ingest/scatter.h"
 
-typedef struct {
-    ki_crew *crew;
-    ki_table *table;
-    ki_parts parts;
-    ki_staged staged;
-    ki_buffer placed; /* of one group, in the table's order */
+/* So many partitions, so small on average, earn a note. */
+enum { MANY_PARTITIONS = 100, TINY_PARTITION = 100000 };
 
-    pthread_mutex_t lock; /* for all below */
-    pthread_cond_t turn_changed;
-    size_t next_group;
-    size_t turn; /* the group to be written next */
+typedef kingest_status piece_visitor(ki_finisher *f, const ki_staged *staged, kingest_error *err);
+
+static kingest_status visit_pieces(ki_finisher *f, piece_visitor *visit, kingest_error *err) {
+    ki_staged staged = {.table = f->table};
     kingest_status status;
-    kingest_error *err;
-} finisher;
-
-/* Adds the chunks in `placed` to the footer and to the columns' bounds. */
-static void add_placed(finisher *f) {
-    const ki_chunk *chunks = (const ki_chunk *)f->placed.data;
-    for (size_t i = 0; i < f->table->column_count; i++) {
-        ki_table_column *column = &f->table->columns[i];
-        ki_type type = column->reading.type;
-        if (!chunks[i].bounded || ki_type_is_text(type))
-            continue;
-        if (!column->bounded || ki_value_less(type, chunks[i].min.value, column->min))
-            column->min = chunks[i].min.value;
-        if (!column->bounded || ki_value_less(type, column->max, chunks[i].max.value))
-            column->max = chunks[i].max.value;
-        column->bounded = true;
-    }
-    ki_footer_add_group(&f->parts.footer, chunks);
+    do
+        status = ki_staged_next(&staged, err);
+    while (status == KINGEST_OK && staged.piece && (status = visit(f, &staged, err)) == KINGEST_OK);
+    ki_staged_free(&staged);
+    return status;
 }
 
-/* A chunk that needs no mending is left without pages, at its staged offset. */
-static kingest_status mend_group(finisher *f, ki_worker *worker, size_t group,
-                                 ki_encoded_chunk **out) {
-    KI_TRY(ki_watch_check(f->crew->watch, &worker->err));
-    ki_arena *arena = &worker->arenas[0];
-    ki_arena_reset(arena);
-    ki_encoded_chunk *chunks = *out =
-        ki_arena_alloc(arena, f->table->column_count * sizeof *chunks);
-    if (!chunks)
-        return ki_out_of_memory(&worker->err);
-    for (size_t i = 0; i < f->table->column_count; i++) {
-        if (ki_staged_lags(&f->staged, group, i))
-            KI_TRY(ki_staged_mend(&f->staged, worker, group, i, arena, &chunks[i]));
-        else
-            chunks[i] = (ki_encoded_chunk){.chunk = *ki_staged_chunk(&f->staged, group, i)};
-    }
-    return KINGEST_OK;
-}
-
-static kingest_status write_group(finisher *f, ki_encoded_chunk *chunks, kingest_error *err) {
-    ki_parts *parts = &f->parts;
-    for (size_t i = 0, count = f->table->column_count; i < count;) {
-        uint64_t start = chunks[i].chunk.offset, size = 0;
-        for (; i < count && !chunks[i].first_page && chunks[i].chunk.offset == start + size; i++) {
-            chunks[i].chunk.offset = parts->size + size;
-            size += chunks[i].chunk.size;
-        }
-        KI_TRY(ki_copy_range(f->staged.fd, start, size, parts->fd, parts->folder, err));
-        parts->size += size;
-        size_t first = i;
-        while (i < count && chunks[i].first_page)
-            i++;
-        KI_TRY(ki_write_chunks(parts->fd, chunks + first, i - first, &parts->size, parts->folder,
-                               err));
-    }
-    for (size_t i = 0; i < f->table->column_count; i++)
-        ((ki_chunk *)f->placed.data)[i] = chunks[i].chunk;
-    add_placed(f);
-    return KINGEST_OK;
-}
-
-/* Each thread mends a group, and writes it when its turn comes. */
-static void copy_groups(void *shared, size_t thread) {
-    finisher *f = shared;
-    ki_worker *worker = &f->crew->workers[thread];
-    pthread_mutex_lock(&f->lock);
-    while (f->next_group < f->staged.piece->groups && f->status == KINGEST_OK) {
-        size_t group = f->next_group++;
-        pthread_mutex_unlock(&f->lock);
-        ki_encoded_chunk *chunks = NULL;
-        kingest_status status = mend_group(f, worker, group, &chunks);
-        pthread_mutex_lock(&f->lock);
-        while (f->turn != group)
-            pthread_cond_wait(&f->turn_changed, &f->lock);
-        if (status == KINGEST_OK && f->status == KINGEST_OK) {
-            pthread_mutex_unlock(&f->lock);
-            status = write_group(f, chunks, &worker->err);
-            pthread_mutex_lock(&f->lock);
-        }
-        if (status != KINGEST_OK && f->status == KINGEST_OK) {
-            f->status = status;
-            *f->err = worker->err;
-        }
-        f->turn++;
-        pthread_cond_broadcast(&f->turn_changed);
-    }
-    pthread_mutex_unlock(&f->lock);
-}
-
-static kingest_status copy_piece(finisher *f, kingest_error *err) {
-    f->next_group = f->turn = 0;
-    ki_run_threads(KI_MIN(f->staged.piece->groups, f->crew->settings->threads), copy_groups, f);
-    return f->status == KINGEST_OK ? ki_remove_tree(f->staged.path, err) : f->status;
-}
-
-static bool is_final(const finisher *f) {
-    const ki_staged *staged = &f->staged;
-    for (size_t i = 0; i < f->table->column_count; i++) {
-        if (i && staged->sources[i] < staged->sources[i - 1])
+static bool is_final(const ki_staged *staged) {
+    size_t columns = staged->table->column_count;
+    for (size_t i = 0; i < columns; i++) {
+        if (staged->sources[i] != i)
             return false;
         for (size_t group = 0; group < staged->piece->groups; group++)
             if (ki_staged_lags(staged, group, i))
                 return false;
     }
-    return true;
+    return staged->shard->segment.columns == columns;
 }
 
-static kingest_status add_piece(finisher *f, kingest_error *err) {
-    const ki_staged *staged = &f->staged;
-    if (ki_parts_have_room(&f->parts, staged->piece))
-        return copy_piece(f, err);
-    bool final = is_final(f);
-    KI_TRY(ki_parts_start(&f->parts, final ? staged->path : NULL, err));
-    if (!final)
-        return copy_piece(f, err);
-    for (size_t group = 0; group < staged->piece->groups; group++) {
+static kingest_status add_piece(ki_finisher *f, const ki_staged *staged, kingest_error *err) {
+    const ki_piece *piece = staged->piece;
+    bool fits = ki_parts_have_room(&f->parts, 0, piece->size, piece->groups);
+    bool adopted = !fits && is_final(staged);
+    if (!fits)
+        KI_TRY(ki_parts_start(&f->parts, 0, adopted ? staged->path : NULL, err));
+    if (!adopted)
+        return ki_run_on_groups(f, staged->groups_before, piece->groups, true, ki_copy_group, NULL,
+                                err);
+    for (size_t group = 0; group < piece->groups; group++) {
+        ki_footer_add_group(&f->parts.footer, ki_staged_chunk(staged, group, 0));
         for (size_t i = 0; i < f->table->column_count; i++)
-            ((ki_chunk *)f->placed.data)[i] = *ki_staged_chunk(staged, group, i);
-        add_placed(f);
+            ki_add_bounds(f, i, ki_staged_chunk(staged, group, i));
     }
     return KINGEST_OK;
+}
+
+static uint64_t typed_size(const ki_chunk *chunk) {
+    uint64_t count = chunk->rows - chunk->nulls, bitmap = chunk->rows / 8;
+    if (ki_type_is_text(chunk->type))
+        return bitmap + count * sizeof(uint32_t) + chunk->text_size;
+    unsigned bits = ki_bit_width(chunk->max.value.bits - chunk->min.value.bits);
+    return bitmap +
+           count * (ki_type_is_float(chunk->type) ? 8 : 1U << ki_bit_width((bits - !!bits) / 8));
+}
+
+static kingest_status measure_piece(ki_finisher *f, const ki_staged *staged, kingest_error *err) {
+    for (size_t group = 0; group < staged->piece->groups; group++) {
+        for (size_t i = 0; i < f->table->column_count; i++) {
+            const ki_chunk *chunk = ki_staged_chunk(staged, group, i);
+            f->typed_size += chunk ? typed_size(chunk) : 0;
+        }
+        uint64_t *end = KI_ADD(f->group_ends, f->group_count);
+        if (!end)
+            return ki_out_of_memory(err);
+        *end = ki_first_row(f, f->group_count - 1) + ki_staged_rows(staged, group);
+    }
+    return KINGEST_OK;
+}
+
+/* Leaves in the footer only the columns that the files hold. */
+static kingest_status plan_folders(ki_finisher *f, ki_field *fields, kingest_error *err) {
+    ki_table *table = f->table;
+    KI_TRY(ki_take_census(f, err));
+    KI_TRY(ki_hive_plan(&f->hive, fields, table->column_count, table->keys, table->key_count,
+                        f->crew->settings->options.partitions, err));
+    size_t count = 0;
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (ki_hive_stores(&f->hive, i)) {
+            f->stored[count] = i;
+            fields[count++] = fields[i];
+        }
+    }
+    f->parts.footer.field_count = count;
+    table->partitions = f->partition_count;
+    return KINGEST_OK;
+}
+
+static kingest_status reshape(ki_finisher *f, ki_field *fields, kingest_error *err) {
+    uint64_t part_rows = f->crew->settings->options.part_rows;
+    if (part_rows && (f->table->rows.kept - 1) / part_rows >= KI_MOST_PARTS)
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "%s: --part-rows %" PRIu64 " would make over %d parts. Give a larger number",
+                       f->table->planned->name, part_rows, KI_MOST_PARTS);
+    KI_TRY(visit_pieces(f, measure_piece, err));
+    if (f->table->key_count)
+        KI_TRY(plan_folders(f, fields, err));
+    if (!f->in_order)
+        return ki_scatter(f, err);
+    return ki_run_on_groups(f, 0, f->group_count, true, ki_carve_group, NULL, err);
+}
+
+/* Readers find no columns in a folder without files, and --partitions promises a number. */
+static kingest_status add_empty_parts(ki_finisher *f, kingest_error *err) {
+    const kingest_options *options = &f->crew->settings->options;
+    size_t least = options->partition_by.count ? 1 : KI_MAX(1, options->partitions);
+    for (size_t partition = 0; partition < f->partition_count; partition++)
+        while (f->parts.counts[partition] < least)
+            KI_TRY(ki_parts_start(&f->parts, partition, NULL, err));
+    return ki_parts_end(&f->parts, err);
+}
+
+static kingest_status add_notes(const ki_finisher *f, kingest_error *err) {
+    ki_table *table = f->table;
+    for (const ki_hive_key *key = f->hive.keys; key < f->hive.keys + f->hive.key_count; key++)
+        if (key->why_stored)
+            KI_TRY(
+                ki_strings_add(&table->notes, err,
+                               "the folders are named %s=, and %s stays in the files, because %s",
+                               key->name, key->field.name, key->why_stored));
+    if (table->partitions < MANY_PARTITIONS || table->bytes / table->partitions >= TINY_PARTITION)
+        return KINGEST_OK;
+    return ki_strings_add(&table->notes, err,
+                          "its %zu partitions hold only %" PRIu64 " bytes each on average, which "
+                          "slows readers; --partitions N makes N in all",
+                          table->partitions, table->bytes / table->partitions);
+}
+
+static kingest_status write_parts(ki_finisher *f, ki_field *fields, kingest_error *err) {
+    ki_table *table = f->table;
+    const ki_settings *settings = f->crew->settings;
+    for (size_t i = 0; i < table->column_count; i++) {
+        const ki_table_column *column = &table->columns[i];
+        fields[i] = (ki_field){column->name, column->reading.type, column->reading.utc,
+                               ki_table_nulls(column) > 0};
+        f->stored[i] = i;
+    }
+    for (size_t i = 0; i < settings->threads; i++)
+        f->hands[i].worker = &f->crew->workers[i];
+    const kingest_options *options = &settings->options;
+    bool by_rows = options->part_rows || (options->partitions && !options->partition_by.count);
+    f->parts.part_size = by_rows && !options->part_size ? KI_ANY_SIZE : settings->part_size;
+    if (table->rows.kept && (by_rows || table->key_count))
+        KI_TRY(reshape(f, fields, err));
+    else
+        KI_TRY(visit_pieces(f, add_piece, err));
+    KI_TRY(add_empty_parts(f, err));
+    table->bytes = f->parts.bytes;
+    table->parts = table->files.count;
+    return add_notes(f, err);
 }
 
 static kingest_status gather_rejected(const ki_table *table, const ki_output *output, size_t id,
@@ -161,52 +176,28 @@ static kingest_status gather_rejected(const ki_table *table, const ki_output *ou
     return ki_close(&to, output->staging, err) == KINGEST_OK ? status : KINGEST_EDISK;
 }
 
-static kingest_status write_parts(finisher *f, ki_field *fields, kingest_error *err) {
-    ki_table *table = f->table;
-    for (size_t i = 0; i < table->column_count; i++) {
-        const ki_table_column *column = &table->columns[i];
-        fields[i] = (ki_field){column->name, column->reading.type, column->reading.utc,
-                               ki_table_nulls(column) > 0};
-    }
-    KI_TRY(ki_make_folders(f->parts.folder, 0777, err));
-    for (;;) {
-        KI_TRY(ki_staged_next(&f->staged, err));
-        if (!f->staged.piece)
-            break;
-        KI_TRY(add_piece(f, err));
-    }
-    KI_TRY(ki_parts_finish(&f->parts, err));
-    table->bytes = f->parts.bytes;
-    table->parts = f->parts.count;
-    return KINGEST_OK;
-}
-
 kingest_status ki_finish_table(ki_crew *crew, ki_table *table, const ki_output *output, size_t id,
                                kingest_error *err) {
     size_t count = table->column_count;
     ki_field *fields = calloc(count, sizeof *fields);
     char *folder = ki_output_staged_folder(output, id);
-    finisher f = {
+    ki_finisher f = {
         .crew = crew,
         .table = table,
-        .parts = {folder,
-                  crew->settings->part_size,
-                  {.fields = fields, .field_count = count},
-                  .fd = -1},
-        .staged.table = table,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .turn_changed = PTHREAD_COND_INITIALIZER,
-        .err = err,
+        .hands = calloc(crew->settings->threads, sizeof *f.hands),
+        .parts = {folder, &f.hive, .footer = {fields, count}, .fd = -1, .files = &table->files},
+        .stored = calloc(count, sizeof *f.stored),
+        .partition_count = 1,
+        .numbers_fd = -1,
+        .in_order = true,
     };
-    kingest_status status =
-        fields && folder && ki_buffer_reserve(&f.placed, count * sizeof(ki_chunk))
-            ? write_parts(&f, fields, err)
-            : ki_out_of_memory(err);
+    f.parts.counts = calloc(table->key_count ? KI_MOST_PARTITIONS : 1, sizeof *f.parts.counts);
+    kingest_status status = fields && folder && f.hands && f.stored && f.parts.counts
+                                ? write_parts(&f, fields, err)
+                                : ki_out_of_memory(err);
     if (status == KINGEST_OK && table->rows.rejected)
         status = gather_rejected(table, output, id, err);
-    ki_parts_free(&f.parts);
-    ki_staged_free(&f.staged);
-    ki_buffer_free(&f.placed);
+    ki_finisher_free(&f);
     free(folder);
     free(fields);
     return status;

@@ -148,6 +148,7 @@ static void put_hints(ki_thrift *t, const ki_footer *footer) {
 
 void ki_footer_finish(ki_footer *footer, ki_buffer *out) {
     ki_buffer_add32(out, 0);
+    ki_buffer_add32(out, (uint32_t)footer->groups.size);
     size_t start = out->size;
     ki_thrift t = {.out = out};
     ki_thrift_i32(&t, 1, 1);
@@ -169,8 +170,8 @@ void ki_footer_finish(ki_footer *footer, ki_buffer *out) {
         empty_choice(&t, 0, 1); /* bounds are in the type's own order */
     ki_thrift_end(&t);
     if (!out->failed)
-        memcpy(out->data + start - 4,
-               &(uint32_t){ki_crc32(0, out->data + start, out->size - start)}, 4);
+        memcpy(out->data + start - 8,
+               &(uint32_t){ki_crc32(0, out->data + start - 4, out->size - start + 4)}, 4);
     ki_buffer_add32(out, (uint32_t)(out->size - start));
     ki_buffer_text(out, KI_PARQUET_MAGIC);
     out->failed |= footer->groups.failed;

@@ -34,7 +34,8 @@ typedef struct {
 
 /* One chunk for each field, placed one after the other in the file. */
 void ki_footer_add_group(ki_footer *footer, const ki_chunk *chunks);
-/* Appends the footer to `out`, and starts on that of the next file. Parquet has no checksum for a
- * footer, so its CRC-32 goes in the four bytes before it, where no other reader looks. */
+/* Appends the footer to `out`, and starts on that of the next file. Before it, where no other
+ * reader looks, go two words: a CRC-32 of the second and the footer, since Parquet has none, and
+ * the size of the footer's row groups, so that our reader can skip them. */
 void ki_footer_finish(ki_footer *footer, ki_buffer *out);
 void ki_footer_free(ki_footer *footer);

@@ -5,51 +5,98 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/sync.h"
 
-bool ki_parts_have_room(const ki_parts *parts, const ki_piece *piece) {
-    return parts->fd >= 0 && parts->size + piece->size <= parts->part_size &&
-           ki_part_has_room(parts->footer.group_count + piece->groups, parts->footer.field_count);
+bool ki_parts_have_room(const ki_parts *parts, size_t partition, uint64_t size, size_t groups) {
+    const ki_footer *footer = &parts->footer;
+    return parts->fd >= 0 && parts->partition == partition &&
+           (parts->part_size == KI_ANY_SIZE ||
+            (parts->size + size <= parts->part_size &&
+             ki_part_has_room(footer->group_count + groups, footer->field_count)));
 }
 
-static kingest_status end_part(ki_parts *parts, kingest_error *err) {
+kingest_status ki_parts_end(ki_parts *parts, kingest_error *err) {
     if (parts->fd < 0)
         return KINGEST_OK;
-    ki_buffer footer = {0};
-    ki_footer_finish(&parts->footer, &footer);
-    kingest_status status = ki_buffer_check(&footer, err);
-    if (status == KINGEST_OK)
-        status = ki_write_all(parts->fd, footer.data, footer.size, parts->folder, err);
-    parts->bytes += parts->size + footer.size;
-    ki_buffer_free(&footer);
-    KI_TRY(status);
-    return ki_close(&parts->fd, parts->folder, err);
+    ki_buffer *footer = &parts->scratch;
+    footer->size = 0;
+    ki_hive_append_hint(parts->hive, parts->partition, &parts->footer.own_hint);
+    ki_footer_finish(&parts->footer, footer);
+    KI_TRY(ki_buffer_check(footer, err));
+    KI_TRY(ki_write_all(parts->fd, footer->data, footer->size, parts->path.data, err));
+    parts->bytes += parts->size + footer->size;
+    return ki_close(&parts->fd, parts->path.data, err);
 }
 
-kingest_status ki_parts_start(ki_parts *parts, const char *piece_path, kingest_error *err) {
-    KI_TRY(end_part(parts, err));
+static kingest_status name_part(ki_parts *parts, kingest_error *err) {
+    ki_buffer *path = &parts->path;
+    size_t number = parts->counts[parts->partition]++;
+    if (number == KI_MOST_PARTS)
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "a folder would have over %d parts. Give a larger --part-size",
+                       KI_MOST_PARTS);
+    path->size = 0;
+    ki_buffer_text(path, parts->root);
+    ki_hive_append_folder(parts->hive, parts->partition, path);
+    const char *folder = ki_buffer_string(path);
+    if (!number && !path->failed)
+        KI_TRY(ki_make_folders(folder, 0777, err));
     /* Staged parts lack their extension, so that no glob takes them for data. */
-    char *path = ki_format("%s/part-%05zu", parts->folder, parts->count++);
-    if (path && piece_path && rename(piece_path, path) != 0) {
-        free(path);
+    ki_buffer_printf(path, "/part-%05zu", number);
+    const char *name = ki_buffer_string(path);
+    KI_TRY(ki_buffer_check(path, err));
+    return ki_strings_add(parts->files, err, "%s.parquet", name + strlen(parts->root) + 1);
+}
+
+kingest_status ki_parts_start(ki_parts *parts, size_t partition, const char *piece_path,
+                              kingest_error *err) {
+    KI_TRY(ki_parts_end(parts, err));
+    parts->partition = partition;
+    KI_TRY(name_part(parts, err));
+    const char *path = parts->path.data;
+    if (piece_path && rename(piece_path, path) != 0)
         return ki_fail_disk(err, "move", piece_path);
-    }
-    KI_TRY(ki_open_taking(path, O_WRONLY | O_CREAT, &parts->fd, err));
+    KI_TRY(ki_open_taking(strdup(path), O_WRONLY | (piece_path ? 0 : O_CREAT | O_EXCL), &parts->fd,
+                          err));
     if (!piece_path)
-        KI_TRY(
-            ki_write_all(parts->fd, KI_PARQUET_MAGIC, KI_PARQUET_MAGIC_SIZE, parts->folder, err));
+        KI_TRY(ki_write_all(parts->fd, KI_PARQUET_MAGIC, KI_PARQUET_MAGIC_SIZE, path, err));
     off_t end = lseek(parts->fd, 0, SEEK_END);
     parts->size = (uint64_t)end;
-    return end < 0 ? ki_fail_disk(err, "seek in", parts->folder) : KINGEST_OK;
+    return end < 0 ? ki_fail_disk(err, "seek in", path) : KINGEST_OK;
 }
 
-kingest_status ki_parts_finish(ki_parts *parts, kingest_error *err) {
-    if (!parts->count)
-        KI_TRY(ki_parts_start(parts, NULL, err));
-    return end_part(parts, err);
+kingest_status ki_parts_add_group(ki_parts *parts, ki_encoded_chunk *chunks, int from,
+                                  kingest_error *err) {
+    const char *path = parts->path.data;
+    size_t count = parts->footer.field_count;
+    uint64_t before = parts->size;
+    for (size_t i = 0; i < count;) {
+        uint64_t start = chunks[i].chunk.offset, size = 0;
+        for (; i < count && !chunks[i].first_page && chunks[i].chunk.offset == start + size; i++) {
+            chunks[i].chunk.offset = parts->size + size;
+            size += chunks[i].chunk.size;
+        }
+        KI_TRY(ki_copy_range(from, start, size, parts->fd, path, err));
+        parts->size += size;
+        size_t first = i;
+        while (i < count && chunks[i].first_page)
+            i++;
+        KI_TRY(ki_write_chunks(parts->fd, chunks + first, i - first, &parts->size, path, err));
+    }
+    if (parts->size - before >= KI_MIB)
+        ki_start_writeback(parts->fd);
+    parts->scratch.size = 0;
+    for (size_t i = 0; i < count; i++)
+        ki_buffer_append(&parts->scratch, &chunks[i].chunk, sizeof(ki_chunk));
+    KI_TRY(ki_buffer_check(&parts->scratch, err));
+    ki_footer_add_group(&parts->footer, (const ki_chunk *)parts->scratch.data);
+    return KINGEST_OK;
 }
 
 void ki_parts_free(ki_parts *parts) {
     if (parts->fd >= 0)
         (void)close(parts->fd); /* unfinished, and never published */
     ki_footer_free(&parts->footer);
+    ki_buffer_free(&parts->path);
+    ki_buffer_free(&parts->scratch);
 }

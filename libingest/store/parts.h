@@ -1,24 +1,41 @@
-/* A table's Parquet files, as they are put together in a staged folder. */
+/* A table's Parquet files, as they are put together in a staged folder, one at a time. */
 #pragma once
 
-#include "parquet/footer.h"
+#include "store/hive.h"
 #include "store/segment.h"
 
-/* Start from {folder, part_size, {fields, count}, .fd = -1}. */
+#define KI_ANY_SIZE UINT64_MAX
+/* With more, their names would no longer sort in the order of their rows. */
+#define KI_MOST_PARTS 100000
+
+/* Start from {root, hive, part_size, {fields, count}, counts, .fd = -1, .files = list}. */
 typedef struct {
-    const char *folder;
-    uint64_t part_size;
+    const char *root;
+    const ki_hive *hive;
+    uint64_t part_size; /* or KI_ANY_SIZE */
     ki_footer footer;
-    int fd; /* of the open part, at its end */
+    size_t *counts; /* of each partition's parts */
+
+    /* The open part. */
+    int fd; /* at its end */
+    size_t partition;
     uint64_t size;
-    size_t count;
-    uint64_t bytes; /* in the closed parts */
+    ki_buffer path;
+
+    kingest_strings *files; /* gains each part's published name, below the root */
+    uint64_t bytes;         /* in the closed parts */
+    ki_buffer scratch;
 } ki_parts;
 
-/* Whether the piece should rather be copied into the open part than start the next. */
-bool ki_parts_have_room(const ki_parts *parts, const ki_piece *piece);
-/* Starts the next part: empty, or else as the staged piece at `piece_path`, which is moved. */
-kingest_status ki_parts_start(ki_parts *parts, const char *piece_path, kingest_error *err);
-/* Ends the last part. A table of no rows gets one too, or readers would not know its columns. */
-kingest_status ki_parts_finish(ki_parts *parts, kingest_error *err);
+/* Whether so many more bytes and row groups of a partition belong in the open part. */
+bool ki_parts_have_room(const ki_parts *parts, size_t partition, uint64_t size, size_t groups);
+/* Starts the partition's next part: empty, or else as the staged piece at `piece_path`, which is
+ * moved. The caller adds that piece's row groups to the footer. */
+kingest_status ki_parts_start(ki_parts *parts, size_t partition, const char *piece_path,
+                              kingest_error *err);
+/* Adds a row group to the open part. A chunk without pages is copied from its offset in `from`. */
+kingest_status ki_parts_add_group(ki_parts *parts, ki_encoded_chunk *chunks, int from,
+                                  kingest_error *err);
+/* Ends the open part, if there is one. */
+kingest_status ki_parts_end(ki_parts *parts, kingest_error *err);
 void ki_parts_free(ki_parts *parts);

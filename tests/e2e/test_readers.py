@@ -1,16 +1,14 @@
-"""pyarrow, pandas, Polars and DuckDB all get back every type, in every encoding."""
+"""pyarrow, pandas, Polars, DuckDB and Spark all get back every type, in every encoding."""
 
 import functools
 import random
 from datetime import date, datetime, timedelta, timezone
 
-import duckdb
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 import pytest
+from readers import FILTERING_READERS, READERS, with_pyarrow
 from tables import as_csv, ingest_text
 
 COUNT = 12_000
@@ -47,32 +45,6 @@ def sample():
         columns[f"{name}_gaps"] = [None if is_null(n) else cell for n, cell in enumerate(values)]
     table = pa.table(columns | {"nothing": pa.nulls(COUNT, pa.string())})
     return table, as_csv([table.column_names, *zip(*columns.values(), [None] * COUNT, strict=True)])
-
-
-def with_pyarrow(folder, name=None, value=None):
-    filters = [(name, "==", value)] if name else None
-    return pq.read_table(folder, filters=filters, page_checksum_verification=True)
-
-
-def with_pandas(folder):
-    return pa.Table.from_pandas(pd.read_parquet(folder), preserve_index=False)
-
-
-def with_polars(folder, name=None, value=None):
-    scan = pl.scan_parquet(folder)
-    return (scan.filter(pl.col(name) == value) if name else scan).collect().to_arrow()
-
-
-def with_duckdb(folder, name=None, value=None):
-    with duckdb.connect() as database:
-        database.execute("SET TimeZone = 'UTC'")
-        where, values = (f'WHERE "{name}" = ?', [value]) if name else ("", [])
-        query = database.execute(f"FROM read_parquet(?) {where}", [f"{folder}/*.parquet", *values])
-        return pa.table(query.arrow())
-
-
-FILTERING_READERS = [with_pyarrow, with_polars, with_duckdb]
-READERS = [*FILTERING_READERS, with_pandas]
 
 
 def assert_same(got, expected):
