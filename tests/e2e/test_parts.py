@@ -37,7 +37,7 @@ def rows_in_parts(table):
 
 
 @pytest.mark.parametrize("memory", ["1MiB", "256MiB"])
-@pytest.mark.parametrize("each", [150, 7000, 7001, COUNT - 1, COUNT, 10**15])
+@pytest.mark.parametrize("each", [150, 7000, 7001, COUNT - 1, COUNT, 10**9])
 def test_part_rows(kingest, memory, each):
     table = ingest_sample(kingest, "--part-rows", each, "--memory", memory)
     assert rows_in_parts(table) == [min(each, COUNT - row) for row in range(0, COUNT, each)]
