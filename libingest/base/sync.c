@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/text.h"
+
 /* Each fsync() waits for a flush of the disk's cache. One syncfs() replaces any number of them, but
  * also waits for what other programs have written, which may be far more. */
 #define MOST_SYNCED_SINGLY 64
@@ -37,4 +39,11 @@ kingest_status ki_sync_paths(kingest_strings paths, kingest_error *err) {
     for (size_t i = 0; i < paths.count; i++)
         KI_TRY(sync_path(fsync, paths.items[i], err));
     return KINGEST_OK;
+}
+
+kingest_status ki_sync_later(kingest_strings *paths, const char *path, kingest_error *err) {
+    for (size_t i = 0; i < paths->count; i++)
+        if (paths->count > MOST_SYNCED_SINGLY || strcmp(paths->items[i], path) == 0)
+            return KINGEST_OK;
+    return ki_strings_add(paths, err, "%s", path);
 }

@@ -11,3 +11,5 @@ kingest_status ki_sync_file(int fd, const char *path, kingest_error *err);
 /* Syncs files and folders that lie on one file system, at a cost that does not grow with their
  * number. */
 kingest_status ki_sync_paths(kingest_strings paths, kingest_error *err);
+/* Adds to a list for ki_sync_paths(), unless it is so long that the whole file system is synced. */
+kingest_status ki_sync_later(kingest_strings *paths, const char *path, kingest_error *err);

@@ -1,8 +1,5 @@
 #include "ingest/fetch.h"
 
-#include <stdlib.h>
-
-#include "base/files.h"
 #include "base/text.h"
 #include "kaggle/download.h"
 #include "kaggle/resolve.h"
@@ -46,14 +43,14 @@ static kingest_status run(ki_fetch *fetch, const char *source, kingest_error *er
     const char *folder = options->out ? options->out : ".";
     if (!*folder)
         return ki_fail(err, KINGEST_EUSAGE, "the output folder's name is empty");
-    char *state = ki_format("%s/" KI_STATE_FOLDER "/fetch", folder);
-    kingest_status status =
-        state ? ki_extractor_open(folder, state, options->force, &fetch->extractor, err)
-              : ki_out_of_memory(err);
-    free(state);
-    KI_TRY(status);
+    KI_TRY(ki_extractor_for_fetch(folder, options->force, &fetch->watch, &fetch->extractor, err));
     KI_TRY(open_input(fetch, source, err));
-    return wants_members(fetch) ? ki_fetch_members(fetch, err) : ki_fetch_whole(fetch, err);
+    kingest_status status =
+        wants_members(fetch) ? ki_fetch_members(fetch, err) : ki_fetch_whole(fetch, err);
+    /* The files that were written stay after a failure too. */
+    kingest_error later;
+    kingest_status synced = ki_extractor_sync(fetch->extractor, status ? &later : err);
+    return status != KINGEST_OK ? status : synced;
 }
 
 kingest_status kingest_fetch(const char *source, const kingest_fetch_options *options,

@@ -1,13 +1,14 @@
 /* Saves a blob as one file, across as many runs as it takes. */
 #include <inttypes.h>
 
+#include "base/crc.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "ingest/fetch.h"
 #include "source/http_blob.h"
 
 /* The server's hash covers the whole file, so it must see the part that is on disk too. */
-static kingest_status recall(ki_fetch *fetch, const ki_draft *draft, kingest_error *err) {
+static kingest_status recall(ki_fetch *fetch, ki_draft *draft, kingest_error *err) {
     ki_blob *blob = fetch->input.blob;
     ki_watch_note(&fetch->watch, "%s: resuming at byte %" PRIu64 " of %" PRIu64, draft->path,
                   draft->size, blob->size);
@@ -17,6 +18,7 @@ static kingest_status recall(ki_fetch *fetch, const ki_draft *draft, kingest_err
         KI_TRY(ki_watch_check(&fetch->watch, err));
         KI_TRY(ki_read_at(draft->fd, piece, count, at, draft->draft_path, err));
         ki_download_recall(blob, at, piece, count);
+        draft->checksum = ki_crc32(draft->checksum, piece, count);
     }
     return KINGEST_OK;
 }

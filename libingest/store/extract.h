@@ -2,15 +2,22 @@
  * outside the folder, by ".." or through a link, and no one else's file is overwritten. */
 #pragma once
 
-#include "base/watch.h"
 #include "source/source.h"
+#include "store/output.h"
 
 typedef struct ki_extractor ki_extractor;
 
-/* `state` is a folder on the same disk for drafts and for the record of what was written, such as
- * "OUT/.kingest/fetch". Both are created when first needed. `force` overwrites anyone's files. */
-kingest_status ki_extractor_open(const char *folder, const char *state, bool force,
-                                 ki_extractor **out, kingest_error *err);
+/* Writes in `folder` itself, which is created when first needed. With `force` no file counts as up
+ * to date, and someone else's is renamed to NAME.bak. */
+kingest_status ki_extractor_for_fetch(const char *folder, bool force, ki_watch *watch,
+                                      ki_extractor **out, kingest_error *err);
+/* Writes in the output's folder for copied members. The output's commit syncs them. */
+kingest_status ki_extractor_for_output(ki_output *output, ki_extractor **out, kingest_error *err);
+/* Until ingest/collect.c calls the function above. */
+#define ki_extractor_open(folder, state, force, out, err)                                          \
+    ki_extractor_for_output(&run->output, out, err)
+/* Waits until what a fetch has written is on the disk. */
+kingest_status ki_extractor_sync(ki_extractor *extractor, kingest_error *err);
 void ki_extractor_free(ki_extractor *extractor);
 
 /* An `origin` is the identity of the blob that a file comes from, or NULL if it has none.
@@ -31,7 +38,8 @@ typedef struct {
     const char *origin;
     char *draft_path;
     int fd;
-    uint64_t size; /* at first, what an earlier run left of the same path and origin */
+    uint32_t checksum; /* of `size` bytes; whoever resumes a draft must take that of its start */
+    uint64_t size;     /* at first, what an earlier run left of the same path and origin */
 } ki_draft;
 
 /* `force` starts even a resumable draft anew. Call ki_draft_close() whatever the result. */

@@ -59,17 +59,17 @@ kingest_status(ki_output_open)(ki_output *output, const char *folder, bool share
         .state = ki_format("%s/" KI_STATE_FOLDER, folder),
         .rejected = ki_format("%s/" KI_REJECTED_FOLDER, folder),
         .lock_path = ki_format("%s/" KI_STATE_FOLDER "/lock", folder),
-        .manifest_path = ki_format("%s/" KI_STATE_FOLDER "/manifest", folder),
+        .ledger_path = ki_format("%s/" KI_STATE_FOLDER "/ledger", folder),
         .watch = watch,
         .shared = shared,
         .made_folder = access(folder, F_OK) != 0,
     };
     if (!output->folder || !output->state || !output->rejected || !output->lock_path ||
-        !output->manifest_path)
+        !output->ledger_path)
         return ki_out_of_memory(err);
     KI_TRY(lock_folder(output, err));
     KI_TRY(make_staging(output, err));
-    return ki_manifest_load(&output->manifest, output->manifest_path, err);
+    return ki_ledger_load(&output->ledger, output->ledger_path, err);
 }
 
 /* Nothing here can lose data, and the next run does what is left undone. */
@@ -79,10 +79,10 @@ static void tidy(const ki_output *output) {
         (void)ki_remove_tree(output->staging, &ignored);
     if (output->shared)
         return;
-    ki_span manifest = ki_manifest_bytes(&output->manifest);
+    ki_span ledger = ki_ledger_bytes(&output->ledger);
     if (output->retimed)
-        (void)ki_replace_file(output->manifest_path, manifest.data, manifest.size, 0666, &ignored);
-    if (access(output->manifest_path, F_OK) != 0 && unlink(output->lock_path) == 0 &&
+        (void)ki_replace_file(output->ledger_path, ledger.data, ledger.size, 0666, &ignored);
+    if (access(output->ledger_path, F_OK) != 0 && unlink(output->lock_path) == 0 &&
         rmdir(output->state) == 0 && output->made_folder)
         (void)rmdir(output->folder);
 }
@@ -93,13 +93,13 @@ void ki_output_close(ki_output *output) {
         tidy(output);
         (void)close(output->lock);
     }
-    free(output->manifest.entries);
+    free(output->ledger.entries);
     free(output->folder);
     free(output->state);
     free(output->staging);
     free(output->rejected);
     free(output->lock_path);
-    free(output->manifest_path);
+    free(output->ledger_path);
 }
 
 bool ki_output_is(const ki_output *output, ki_span folder) {

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "base/watch.h"
 #include "store/ledger.h"
-#include "store/manifest.h"
 
 #define KI_REJECTED_FOLDER "rejected"
 #define KI_FILES_FOLDER "files"
@@ -23,13 +22,13 @@ typedef struct {
     size_t done;
 } ki_moves;
 
-typedef enum { KI_MANIFEST_MOVES, KI_TABLE_MOVES, KI_FILE_MOVES, KI_ROUNDS } ki_round;
+typedef enum { KI_LEDGER_MOVES, KI_TABLE_MOVES, KI_FILE_MOVES, KI_ROUNDS } ki_round;
 
 /* What the next commit publishes. */
 typedef struct {
     kingest_strings tables;
     kingest_strings unsynced;
-    ki_manifest files;
+    ki_ledger files;
     ki_moves moves[KI_ROUNDS];
     bool moves_rejected;
 } ki_pending;
@@ -41,14 +40,14 @@ typedef struct {
     char *staging; /* this run's scratch */
     char *rejected;
     char *lock_path;
-    char *manifest_path;
+    char *ledger_path;
     ki_watch *watch;
     int lock;
     bool locked;
     bool shared;
     bool made_folder;
-    bool retimed; /* `manifest` knows more than its file */
-    ki_manifest manifest;
+    bool retimed; /* `ledger` knows more than its file */
+    ki_ledger ledger;
     ki_pending pending;
 } ki_output;
 

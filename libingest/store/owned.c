@@ -15,7 +15,7 @@
 typedef struct {
     const ki_output *output;
     const char *table;
-    ki_manifest *outgoing;
+    ki_ledger *outgoing;
     uint64_t seal;     /* of the files so far */
     uint64_t recorded; /* the seal that they were published with */
     bool retimed;
@@ -59,15 +59,15 @@ static bool may_be_damaged(const char *path, uint64_t size) {
     return damaged;
 }
 
-static ki_manifest_entry *entry_for(const ki_output *output, const char *path,
-                                    const struct stat *info) {
+static ki_ledger_entry *entry_for(const ki_output *output, const char *path,
+                                  const struct stat *info) {
     const char *file = path + strlen(output->folder) + 1;
-    return S_ISREG(info->st_mode) ? ki_manifest_find(&output->manifest, file) : NULL;
+    return S_ISREG(info->st_mode) ? ki_ledger_find(&output->ledger, file) : NULL;
 }
 
-static const ki_manifest_entry *entry_if_ours(const ki_output *output, const char *path,
-                                              const struct stat *info) {
-    const ki_manifest_entry *entry = entry_for(output, path, info);
+static const ki_ledger_entry *entry_if_ours(const ki_output *output, const char *path,
+                                            const struct stat *info) {
+    const ki_ledger_entry *entry = entry_for(output, path, info);
     uint64_t size = (uint64_t)info->st_size;
     bool ours = entry && (entry->size == size || (entry->seal && may_be_damaged(path, size)));
     return ours ? entry : NULL;
@@ -78,7 +78,7 @@ static kingest_status check_file(void *user, const char *path, const struct stat
     const table_walk *walk = user;
     if (S_ISDIR(info->st_mode))
         return KINGEST_OK;
-    const ki_manifest_entry *entry = entry_if_ours(walk->output, path, info);
+    const ki_ledger_entry *entry = entry_if_ours(walk->output, path, info);
     if (!entry)
         return ki_fail(err, KINGEST_EUSAGE,
                        "%s is in the way: kingest did not write it. Move it, or choose another "
@@ -86,15 +86,15 @@ static kingest_status check_file(void *user, const char *path, const struct stat
                        path);
     if (!walk->outgoing)
         return KINGEST_OK;
-    ki_manifest_entry *listed = KI_ADD(walk->outgoing->entries, walk->outgoing->count);
+    ki_ledger_entry *listed = KI_ADD(walk->outgoing->entries, walk->outgoing->count);
     if (!listed)
         return ki_out_of_memory(err);
-    *listed = (ki_manifest_entry){
-        .path = entry->path, .table = entry->table, .size = (uint64_t)info->st_size};
+    *listed = (ki_ledger_entry){
+        .path = entry->path, .group = entry->group, .size = (uint64_t)info->st_size};
     return KINGEST_OK;
 }
 
-kingest_status ki_list_outgoing(const ki_output *output, const char *table, ki_manifest *outgoing,
+kingest_status ki_list_outgoing(const ki_output *output, const char *table, ki_ledger *outgoing,
                                 kingest_error *err) {
     table_walk walk = {.output = output, .table = table, .outgoing = outgoing};
     return visit_table(&walk, check_file, err);
@@ -108,27 +108,21 @@ bool ki_output_wrote(const ki_output *output, const char *file) {
     char path[PATH_MAX];
     struct stat info;
     (void)snprintf(path, sizeof path, "%s/%s", output->folder, file);
-    return ki_manifest_find(&output->manifest, file) && lstat(path, &info) == 0 &&
+    return ki_ledger_find(&output->ledger, file) && lstat(path, &info) == 0 &&
            entry_if_ours(output, path, &info);
 }
 
 /* Fails, with no message, at the first file that is not as it was published. */
 static kingest_status seal_file(void *user, const char *path, const struct stat *info,
                                 kingest_error *err) {
+    (void)err;
     table_walk *walk = user;
     if (S_ISDIR(info->st_mode))
         return KINGEST_OK;
-    ki_manifest_entry *entry = entry_for(walk->output, path, info);
-    if (!entry || !entry->seal || entry->size != (uint64_t)info->st_size)
+    ki_ledger_entry *entry = entry_for(walk->output, path, info);
+    if (!entry || !entry->seal ||
+        !ki_ledger_holds(entry, path, info, walk->output->watch, &walk->retimed))
         return KINGEST_EDATA;
-    if (entry->times != ki_times_of(info)) {
-        ki_manifest_entry now;
-        KI_TRY(ki_manifest_measure(&now, path, walk->output->watch, err));
-        if (now.checksum != entry->checksum)
-            return KINGEST_EDATA;
-        entry->times = now.times;
-        walk->retimed = true;
-    }
     walk->seal = ki_seal_add(walk->seal, entry);
     walk->recorded = entry->seal;
     return KINGEST_OK;

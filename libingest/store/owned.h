@@ -7,5 +7,5 @@
 char *ki_rejected_file(const char *table);
 
 /* ki_output_check(), which also lists the files in `outgoing`, unsealed. */
-kingest_status ki_list_outgoing(const ki_output *output, const char *table, ki_manifest *outgoing,
+kingest_status ki_list_outgoing(const ki_output *output, const char *table, ki_ledger *outgoing,
                                 kingest_error *err);

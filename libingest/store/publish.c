@@ -1,4 +1,4 @@
-/* A commit syncs what is staged, puts a manifest in place that lists both the old files and the
+/* A commit syncs what is staged, puts a ledger in place that lists both the old files and the
  * new, and then swaps them. So wherever it stops, the next run knows every file for kingest's. */
 #include "store/publish.h"
 
@@ -11,7 +11,7 @@
 #include "store/owned.h"
 #include "store/swap.h"
 
-/* A table on its way into the manifest. */
+/* A table on its way into the ledger. */
 typedef struct {
     ki_output *output;
     const char *name;
@@ -35,21 +35,21 @@ static kingest_status add_move(ki_moves *moves, char *staged, char *place, kinge
 static kingest_status list_file(arrival *table, const char *path, const char *file,
                                 kingest_error *err) {
     ki_pending *pending = &table->output->pending;
-    ki_manifest_entry *entry = KI_ADD(pending->files.entries, pending->files.count);
+    ki_ledger_entry *entry = KI_ADD(pending->files.entries, pending->files.count);
     if (!entry)
         return ki_out_of_memory(err);
     entry->path = ki_fingerprint(file);
-    entry->table = ki_fingerprint(table->name);
-    KI_TRY(ki_manifest_measure(entry, path, table->output->watch, err));
+    entry->group = ki_fingerprint(table->name);
+    KI_TRY(ki_ledger_measure(entry, path, table->output->watch, err));
     table->seal = ki_seal_add(table->seal, entry);
-    return ki_strings_add(&pending->unsynced, err, "%s", path);
+    return ki_sync_later(&pending->unsynced, path, err);
 }
 
 static kingest_status list_part(void *user, const char *path, const struct stat *info,
                                 kingest_error *err) {
     arrival *table = user;
     if (S_ISDIR(info->st_mode))
-        return ki_strings_add(&table->output->pending.unsynced, err, "%s", path);
+        return ki_sync_later(&table->output->pending.unsynced, path, err);
     char *named = ki_format("%s.parquet", path);
     char *file = named ? ki_format("%s%s", table->name, named + strlen(table->staged)) : NULL;
     kingest_status status = !file                      ? ki_out_of_memory(err)
@@ -102,7 +102,7 @@ static kingest_status stage_file(ki_output *output, ki_round round, char *place,
     char *staged = place ? ki_format("%s/%s", output->staging, ki_base_name(place)) : NULL;
     KI_TRY(add_move(&output->pending.moves[round], staged, place, err));
     KI_TRY(ki_write_file(staged, text.data, text.size, err));
-    return ki_strings_add(&output->pending.unsynced, err, "%s", staged);
+    return ki_sync_later(&output->pending.unsynced, staged, err);
 }
 
 kingest_status ki_output_add_file(ki_output *output, const char *name, ki_span text,
@@ -112,9 +112,9 @@ kingest_status ki_output_add_file(ki_output *output, const char *name, ki_span t
 
 static kingest_status prepare(ki_output *output, kingest_error *err) {
     ki_pending *pending = &output->pending;
-    KI_TRY(ki_manifest_merge(&pending->files, &output->manifest, err));
-    KI_TRY(stage_file(output, KI_MANIFEST_MOVES, strdup(output->manifest_path),
-                      ki_manifest_bytes(&pending->files), err));
+    KI_TRY(ki_ledger_merge(&pending->files, &output->ledger, err));
+    KI_TRY(stage_file(output, KI_LEDGER_MOVES, strdup(output->ledger_path),
+                      ki_ledger_bytes(&pending->files), err));
     KI_TRY(ki_sync_paths(pending->unsynced, err));
     /* Again, since the sync may have taken long. */
     for (size_t i = 0; i < pending->tables.count; i++)
@@ -133,14 +133,14 @@ static kingest_status swap_round(ki_pending *pending, ki_round round, kingest_er
 
 static kingest_status swap_all(ki_output *output, kingest_error *err) {
     ki_pending *pending = &output->pending;
-    KI_TRY(swap_round(pending, KI_MANIFEST_MOVES, err));
+    KI_TRY(swap_round(pending, KI_LEDGER_MOVES, err));
     KI_TRY(ki_sync_paths((kingest_strings){(const char *[]){output->state}, 1}, err));
     KI_TRY(swap_round(pending, KI_TABLE_MOVES, err));
     KI_TRY(swap_round(pending, KI_FILE_MOVES, err));
     ki_strings_free(&pending->unsynced);
     if (pending->moves_rejected)
-        KI_TRY(ki_strings_add(&pending->unsynced, err, "%s", output->rejected));
-    KI_TRY(ki_strings_add(&pending->unsynced, err, "%s", output->folder));
+        KI_TRY(ki_sync_later(&pending->unsynced, output->rejected, err));
+    KI_TRY(ki_sync_later(&pending->unsynced, output->folder, err));
     if (output->made_folder)
         KI_TRY(ki_strings_add(&pending->unsynced, err, "%s/..", output->folder));
     return ki_sync_paths(pending->unsynced, err);
@@ -159,7 +159,7 @@ static void undo(ki_pending *pending) {
 }
 
 kingest_status ki_output_commit(ki_output *output, kingest_error *err) {
-    output->retimed = false; /* the new manifest has those times */
+    output->retimed = false; /* the new ledger has those times */
     KI_TRY(prepare(output, err));
     kingest_status status = swap_all(output, err);
     if (status != KINGEST_OK)
@@ -171,9 +171,9 @@ kingest_status ki_output_publish(ki_output *output, size_t id, const char *table
                                  kingest_error *err) {
     KI_TRY(ki_output_add_table(output, id, table, 0, err));
     KI_TRY(ki_output_commit(output, err));
-    free(output->manifest.entries);
-    output->manifest = output->pending.files;
-    output->pending.files = (ki_manifest){0};
+    free(output->ledger.entries);
+    output->ledger = output->pending.files;
+    output->pending.files = (ki_ledger){0};
     ki_pending_drop(output);
     return KINGEST_OK;
 }

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import resource
 import signal
 import subprocess
@@ -86,7 +87,7 @@ def test_unzip_gives_the_members_as_they_are(kingest, kaggle, out, ranges):
     assert {file["path"]: file["bytes"] for file in result["files"]} == {
         name: len(data) for name, data in members.items()
     }
-    assert [path.name for path in (out / ".kingest/fetch").iterdir()] == ["written"]
+    assert [path.name for path in (out / ".kingest/fetch").iterdir()] == ["ledger"]
 
 
 def test_unzip_of_a_url(kingest, kaggle, out):
@@ -148,15 +149,29 @@ def test_only_what_is_out_of_date_is_fetched_again(kingest, kaggle, out, flags):
 
 
 @pytest.mark.parametrize(("flags", "name"), [([], "titanic.zip"), (["--unzip"], "train.csv")])
-def test_the_users_files_are_overwritten_only_by_force(kingest, out, flags, name):
+def test_the_users_files_are_never_overwritten(kingest, out, flags, name):
     out.mkdir()
-    for _ in ["a file of their own", "a fetched file that they edited"]:
-        (out / name).write_text("mine")
+    kept = {f"{name}.bak": b"a file of their own", f"{name}.bak2": b"ours, which they edited"}
+    for backup, content in kept.items():
+        (out / name).write_bytes(content)
         message = fetch(kingest, "titanic", *flags, code=2).stderr
-        assert name in message and "--force" in message and (out / name).read_text() == "mine"
+        assert name in message and "--force" in message and (out / name).read_bytes() == content
         assert ("test.csv" in files_in(out)) == bool(flags)
-        fetch(kingest, "titanic", *flags, "--force")
-        assert (out / name).read_bytes() != b"mine"
+        assert backup in fetch(kingest, "titanic", *flags, "--force").stderr
+        assert (out / name).read_bytes() != content
+    fetch(kingest, "titanic", *flags, "--force")
+    assert {path: data for path, data in files_in(out).items() if ".bak" in path} == kept
+
+
+def test_files_are_known_by_their_contents_when_their_times_change(kingest, out):
+    fetch(kingest, "titanic", "--unzip")
+    for _ in range(12):
+        for name in TITANIC:
+            os.utime(out / name)
+        assert "saved" not in fetch(kingest, "titanic", "--unzip").stdout
+    assert (out / ".kingest/fetch/ledger").stat().st_size < 400 * len(TITANIC)
+    (out / "train.csv").write_bytes(TITANIC["train.csv"][::-1])
+    assert "train.csv" in fetch(kingest, "titanic", "--unzip", code=2).stderr
 
 
 def test_no_member_lands_outside_the_folder(kingest, kaggle, out):
@@ -164,7 +179,7 @@ def test_no_member_lands_outside_the_folder(kingest, kaggle, out):
         "../up",
         "a/../../up",
         f"{kingest.folder}/absolute",
-        ".kingest/fetch/written",
+        ".kingest/fetch/ledger",
         "x" * 300,
     ]
     kaggle.add_competition("titanic", dict.fromkeys(names, b"escaped") | {"fine": b"1"})
