@@ -9,6 +9,8 @@ typedef struct {
     char *name;
     ki_shard **shards; /* in the order of their rows; some may be left out, empty or failed */
     size_t shard_count;
+    uint64_t origin; /* stands for the sources and the options; 0 if they cannot be told again */
+    bool up_to_date;
     bool united;          /* by --table */
     bool columns_differ;  /* from those of members that it would else be merged with */
     size_t unused_folder; /* how much of the first shard's path could still go into the name */
