@@ -7,6 +7,8 @@
 typedef struct {
     kingest_strings operands; /* with the values of -c and -d, which also set options.kind */
     kingest_options options;  /* with a monitor that writes to the terminal */
+    const char *sources;      /* a file of more operands ... */
+    char *source_lines;       /* ... and its text, into which they point */
     kingest_strings members;
     kingest_strings by;
     const char *format;

@@ -15,7 +15,7 @@ const cli_command cli_commands[] = {
      "kingest search house prices\n"
      "kingest search --datasets iris --sort-by votes\n"},
     {"ls", FOR_LS, cli_ls, 1, MANY, {"SRC...", OFFER_SOURCES, NULL},
-     "list members, sizes and the tables they would become",
+     "list members, sizes and their tables; accepts ingest's options",
      "kingest ls titanic\n"
      "kingest ls parcels.zip --json\n"},
     {"fetch", FOR_FETCH, cli_fetch, 1, 1, {"SRC", OFFER_SOURCES, NULL},

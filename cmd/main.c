@@ -13,7 +13,8 @@ static int run_command(const cli_command *command, int argc, char **argv) {
     kingest_error err;
     cli_arguments arguments;
     int code = 0;
-    if (!cli_parse(command, argc, argv, &arguments, &err)) {
+    if (!cli_parse(command, argc, argv, &arguments, &err) ||
+        (!arguments.help && !cli_gather_operands(command, &arguments, &err))) {
         code = cli_fail(&err);
     } else if (arguments.help) {
         cli_show_help(command);

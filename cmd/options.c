@@ -18,6 +18,10 @@ const cli_option cli_options[] = {
      VALUE("SLUG", OFFER_COMPETITIONS), "a Kaggle competition, even if a path has that name"},
     {"Source", "dataset", 'd', TAKES_DATASET, AT(operands), READERS | FOR_FETCH,
      VALUE("OWNER/NAME", OFFER_DATASETS), "a Kaggle dataset, even if a path has that name"},
+    {"Source", "sources", 0, TAKES_TEXT, AT(sources), FOR_LS | FOR_SCHEMA | WRITERS,
+     VALUE("FILE", OFFER_FILES),
+     "one SRC on each line; - reads them from standard input\n"
+     "This keeps a signed URL off the command line."},
 
     {"Search", "datasets", 0, TAKES_NOTHING, AT(datasets), FOR_SEARCH, {0},
      "find datasets instead of competitions"},
@@ -107,7 +111,8 @@ const cli_option cli_options[] = {
      VALUE("OLD=NEW", OFFER_COLUMNS), "give a column another name"},
     {"Rows and columns", "where", 0, TAKES_MANY, AT(options.where), TYPERS,
      VALUE("EXPR", OFFER_COLUMNS),
-     "only rows where 'COL >= 5', 'COL in A,B', 'COL in @FILE' or 'COL is null'"},
+     "only rows where 'COL >= 5', 'COL in A,B', 'COL in @FILE' or 'COL is null'\n"
+     "Also =, !=, <, <=, >, not in, and is not null. All must hold."},
     {"Rows and columns", "fill", 0, TAKES_MANY, AT(options.fills), TYPERS,
      VALUE("GLOB=VALUE", OFFER_COLUMNS), "put VALUE in place of nulls"},
     {"Rows and columns", "limit", 0, TAKES_TEXT, AT(options.limit), WRITERS, VALUE("N"),
@@ -155,8 +160,9 @@ const cli_option cli_options[] = {
     {"Output", "level", 0, TAKES_COUNT, AT(options.level), WRITERS, VALUE("N"),
      "zstd level, 1 to 19 (by default, tuned for each page)"},
     {"Output", "force", 0, TAKES_NOTHING, AT(options.force),
-     FOR_INGEST | FOR_FETCH | FOR_SCHEMA | FOR_EXPORT, {0},
-     "remake what is up to date; overwrite the FILE of -o"},
+     WRITERS | FOR_FETCH | FOR_SCHEMA | FOR_EXPORT, {0},
+     "remake what is up to date; overwrite the FILE of -o\n"
+     "A file of yours in the way of fetch is renamed to NAME.bak."},
 
     {"Run", "threads", 0, TAKES_COUNT, AT(options.threads), TYPERS | INSPECTORS, VALUE("N"),
      "how many (by default, one for each usable core)\n"

@@ -91,6 +91,8 @@ const cli_option *cli_find_option(const cli_command *command, const char *word);
 /* argv[0] is the command's name. Call cli_arguments_free() whatever the result. */
 bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments *out,
                kingest_error *err);
+/* Adds those of --sources, and checks their number. */
+bool cli_gather_operands(const cli_command *command, cli_arguments *arguments, kingest_error *err);
 void cli_arguments_free(cli_arguments *arguments);
 
 /* For all commands when `command` is NULL. */

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,10 +75,15 @@ static bool apply(const cli_option *option, const char *value, cli_arguments *ou
     return add_string(field, value, err);
 }
 
+/* So that one list of flags can first be tried with ls, and then given to ingest. */
+static bool accepts(const cli_command *command, const cli_option *option) {
+    return option->commands & (command->bit == FOR_LS ? FOR_LS | FOR_INGEST : command->bit);
+}
+
 static void describe_options(const cli_command *command, struct option *longs, char *shorts) {
     shorts = stpcpy(shorts, "-:");
     for (const cli_option *option = cli_options; option->name; option++) {
-        if (!(option->commands & command->bit))
+        if (!accepts(command, option))
             continue;
         bool has_value = option->takes != TAKES_NOTHING;
         *longs++ = (struct option){option->name, has_value, NULL,
@@ -93,7 +99,7 @@ static const cli_option *find_option(const cli_command *command, int code) {
     if (code >= FIRST_LONG)
         return &cli_options[code - FIRST_LONG];
     for (const cli_option *option = cli_options; option->name; option++)
-        if (option->letter == code && (option->commands & command->bit))
+        if (option->letter == code && accepts(command, option))
             return option;
     return NULL;
 }
@@ -125,8 +131,29 @@ bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments 
     for (; optind < argc; optind++)
         if (!add_string(&out->operands, argv[optind], err))
             return false;
-    size_t count = out->operands.count;
-    if (!out->help && (count < command->least_operands || count > command->most_operands))
+    return true;
+}
+
+static bool read_sources(cli_arguments *out, kingest_error *err) {
+    bool piped = strcmp(out->sources, "-") == 0;
+    FILE *file = piped ? stdin : fopen(out->sources, "re");
+    size_t capacity = 0;
+    ssize_t size = file ? getdelim(&out->source_lines, &capacity, '\0', file) : -1;
+    bool read = size > 0 || (file && feof(file)) ||
+                cli_usage_error(err, "cannot read %s: %s", out->sources, strerror(errno));
+    if (file && !piped)
+        (void)fclose(file); /* read only */
+    for (char *rest = size > 0 ? out->source_lines : NULL, *line; (line = strsep(&rest, "\r\n"));)
+        if (*line && !add_string(&out->operands, line, err))
+            return false;
+    return read;
+}
+
+bool cli_gather_operands(const cli_command *command, cli_arguments *arguments, kingest_error *err) {
+    if (arguments->sources && !read_sources(arguments, err))
+        return false;
+    size_t count = arguments->operands.count;
+    if (count < command->least_operands || count > command->most_operands)
         return cli_usage_error(err, "usage: kingest %s %s [options]. See kingest %s --help",
                                command->name, command->operands.label, command->name);
     return true;
@@ -137,4 +164,5 @@ void cli_arguments_free(cli_arguments *arguments) {
         if (option->takes == TAKES_MANY)
             free(((kingest_strings *)((char *)arguments + option->field))->items);
     free(arguments->operands.items);
+    free(arguments->source_lines);
 }

@@ -89,6 +89,18 @@ def test_a_mistake_is_named(kingest, arguments, says):
     assert says in kingest(*arguments.split(), stdin=b"a,b\n1,2\n", code=2).stderr
 
 
+def test_sources_can_come_from_a_file_or_a_pipe(kingest):
+    folder = write_files(kingest, {"a b.csv": "x,y\n1,2\n", "c.csv": "z\n1\n"})
+    lines = f"{folder}/a b.csv\r\n\n{folder}/c.csv".encode()
+    (kingest.folder / "list").write_bytes(lines)
+    for path in "list", "-":
+        done = kingest("ls", "--sources", path, "-o", "out", "--compact", "--json", stdin=lines)
+        assert [member["table"] for member in json.loads(done.stdout)["members"]] == ["a b", "c"]
+    assert not (kingest.folder / "out").exists()
+    assert "cannot read missing" in kingest("ls", "--sources", "missing", code=2).stderr
+    assert "usage" in kingest("ls", "--sources", "-", code=2).stderr
+
+
 def test_results_and_notes_go_their_own_ways(kingest):
     content = b"a;b\n1;2\n"
     done = kingest("ingest", "-", stdin=content)
