@@ -6,31 +6,41 @@ set -euo pipefail
 # shellcheck source=tests/tools.sh
 source "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
 
-USUAL_PARTS=(lint unit e2e sanitize zlib tidy quickstart)
-OPTIONAL_PARTS=(arm64 long)
+USUAL_PARTS=(lint unit e2e sanitize clang tidy)
+OPTIONAL_PARTS=(arm64 oldest thread long)
+
+UNIT_PACKAGES=("${BUILD_PACKAGES[@]}" ccache libcmocka-dev)
+LINT_PACKAGES=(clang-format shellcheck)
+E2E_PACKAGES=(bzip2 chromium curl default-jre-headless dpkg-dev file fish git groff-base jq openssl
+    p7zip-full strace time unzip xz-utils zip zsh zstd)
 
 sources() {
-    find cmd include libingest packaging tests .ci -type f \( "$@" \) | sort
+    find cmd completions examples include libingest packaging tests .ci -type f \( "$@" \) \
+        -not -path 'tests/fuzz/corpus/*' | sort
 }
 
-# variant NAME [TARGET...] builds .tools/build/NAME with the unit tests.
-variant() {
-    local options=(-DKINGEST_WERROR=ON)
+# prepare NAME configures .tools/build/NAME with the unit tests. The tests that install kingest
+# compile as `strict` does, so ccache has their objects ready.
+prepare() {
+    local flags=-Werror options=()
     case $1 in
-    sanitize) options=(-DKINGEST_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1) ;;
-    zlib) options+=(-DKINGEST_ISAL=OFF) ;;
+    sanitize) flags=-O1 options=(-DKINGEST_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug) ;;
+    thread) flags='-O1 -fsanitize=thread' options=(-DCMAKE_BUILD_TYPE=Debug) ;;
+    clang) options=(-DCMAKE_C_COMPILER=clang -DKINGEST_ISAL=OFF) ;;
+    oldest) options=(-DCMAKE_C_COMPILER=gcc-11 -DCMAKE_PREFIX_PATH="$TOOLS/oldest") ;;
     arm64)
-        options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc
+        options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc
             -DCMAKE_SYSROOT="$TOOLS/arm64" -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64)
         ;;
     esac
-    install_packages "${BUILD_PACKAGES[@]}" libcmocka-dev
-    configure "$1" -DKINGEST_TESTS=ON "${options[@]}"
-    build "$@"
+    install_packages "${UNIT_PACKAGES[@]}"
+    configure "$1" -DKINGEST_TESTS=ON -DCMAKE_C_COMPILER_LAUNCHER=ccache \
+        -DCMAKE_C_FLAGS="$flags" "${options[@]}"
 }
 
 run_units() {
-    variant "$1"
+    prepare "$1"
+    build "$1"
     ctest --test-dir "$TOOLS/build/$1" -j "$(nproc)" --output-on-failure --no-tests=error
 }
 
@@ -43,23 +53,24 @@ install_nginx() {
 
 # run_pytest VARIANT MARKS
 run_pytest() {
-    install_packages bzip2 chromium curl default-jre-headless fish openssl p7zip-full strace time \
-        unzip xz-utils zip zsh zstd
+    install_packages "${E2E_PACKAGES[@]}"
     install_nginx
     find_python
-    variant "$1" kingest
-    KINGEST_BINARY=$TOOLS/build/$1/kingest "$PYTHON" -m pytest -q -n "$(nproc)" -m "$2" \
-        "${pytest_args[@]}"
+    prepare "$1"
+    build "$1"
+    KINGEST_BINARY=$TOOLS/build/$1/kingest "$PYTHON" -m pytest -q -n "$(nproc)" \
+        --dist worksteal -m "$2" "${pytest_args[@]}"
 }
 
 part_lint() {
-    install_packages clang-format shellcheck
+    install_packages "${LINT_PACKAGES[@]}"
     find_python
     sources -name '*.[ch]' | xargs clang-format --dry-run --Werror
-    sources -name '*.sh' -o -path .ci/run | xargs shellcheck -x
+    sources -name '*.sh' -o -name '*.bash' -o -path .ci/run | xargs shellcheck -x
     "$PYTHON" -m ruff check .
     "$PYTHON" -m ruff format --check .
     "$PYTHON" -m mypy
+    "${PYTHON%/*}/actionlint" .github/workflows/*.yml
 }
 
 part_unit() {
@@ -79,24 +90,23 @@ part_sanitize() {
     run_pytest sanitize 'not long and not once'
 }
 
-part_zlib() {
-    run_units zlib
+part_thread() {
+    run_units thread
+    run_pytest thread 'not long and not once'
+}
+
+part_clang() {
+    install_packages clang
+    run_units clang
 }
 
 part_tidy() {
     install_packages clang-tidy
-    variant strict build.ninja
+    prepare strict
     local log=$TOOLS/clang-tidy.log
-    sources -name '*.c' | xargs -n 4 -P "$(nproc)" clang-tidy -p "$TOOLS/build/strict" --quiet \
-        2>"$log" || die "clang-tidy failed; see above and $log"
-}
-
-part_quickstart() {
-    local folder=$TOOLS/quickstart
-    rm -rf "$folder"
-    mkdir -p "$folder"
-    (cd "$folder" && PREFIX=$folder "$ROOT/packaging/quickstart.sh")
-    test -s "$folder"/*-parquet/train/part-00000.parquet
+    sources -name '*.c' -not -path 'examples/*' |
+        xargs -n 4 -P "$(nproc)" clang-tidy -p "$TOOLS/build/strict" --quiet 2>"$log" ||
+        die "clang-tidy failed; see above and $log"
 }
 
 part_arm64() {
@@ -118,6 +128,34 @@ part_arm64() {
     run_units arm64
 }
 
+# The versions of Ubuntu 22.04, or the nearest that conda-forge has.
+part_oldest() {
+    local home=$TOOLS/oldest
+    install_packages gcc-11
+    [[ -d $home ]] || quietly micromamba create -y -p "$home" --override-channels -c conda-forge \
+        cmake=3.22 isa-l=2.30 libarchive=3.5 libcurl=7.82 zstd=1.4.8
+    cmake() { "$home/bin/cmake" "$@"; }
+    run_units oldest
+    "$TOOLS/build/oldest/kingest" --version | grep -x 'libcurl 7.82.0'
+    objdump -T "$TOOLS/build/oldest/kingest" | (! grep -E 'GLIBC_2\.(3[6-9]|[4-9][0-9])')
+    run_pytest oldest 'not long and not once'
+}
+
+# Downloads wait on the network, so on a new machine the builds go on beside them. A step that
+# fails here is tried again, and reported, by the part that needs it.
+get_ready() {
+    install_packages "${UNIT_PACKAGES[@]}"
+    find_python &
+    {
+        install_packages "${LINT_PACKAGES[@]}" "${E2E_PACKAGES[@]}" clang clang-tidy
+        install_nginx
+    } &
+    for variant in strict sanitize; do
+        (prepare $variant && build $variant) || true
+    done
+    wait
+}
+
 parts=()
 while (($#)) && [[ $1 != -- ]]; do
     [[ $(type -t "part_$1") == function ]] ||
@@ -126,10 +164,13 @@ while (($#)) && [[ $1 != -- ]]; do
     shift
 done
 pytest_args=("${@:2}")
-((${#parts[@]})) || parts=("${USUAL_PARTS[@]}")
 
 cd "$ROOT"
-export PATH=$PATH:/usr/sbin
+export PATH=$PATH:/usr/sbin CCACHE_DIR=$TOOLS/ccache CCACHE_BASEDIR=$ROOT
+if ((${#parts[@]} == 0)); then
+    parts=("${USUAL_PARTS[@]}")
+    get_ready
+fi
 failed=()
 # Each part runs in a shell of its own, so that its first error stops it and no other.
 set +e

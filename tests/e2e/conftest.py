@@ -1,6 +1,7 @@
 """Runs the real binary in a scratch folder, with a home of its own and no way to Kaggle."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -42,6 +43,21 @@ class Kingest:
         assert code is None or done.returncode == code, done.stderr
         return done
 
+    def run(self, *command, env=None):
+        """Another program, with kingest on its PATH. It must succeed. Returns its output."""
+        path = os.pathsep.join([str(self.binary.parent), self.env["PATH"]])
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=self.env | {"PATH": path} | (env or {}),
+            input="",
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
 
 @pytest.fixture
 def kingest(tmp_path):
@@ -53,3 +69,25 @@ def cases():
     if not CASES.is_dir():
         pytest.skip("KINGEST_CASES names no folder of outside test data")
     return CASES
+
+
+@pytest.fixture
+def repository(kingest):
+    """A git repository with a copy of what is needed to install. Its builds share a ccache."""
+    copy = kingest.folder / "repository"
+    leave = shutil.ignore_patterns(".*", "__pycache__")
+    for folder in "cmd", "completions", "docs", "examples", "include", "libingest", "packaging":
+        shutil.copytree(ROOT / folder, copy / folder, ignore=leave)
+    for name in "CHANGELOG.md", "CMakeLists.txt", "LICENSE", "README.md":
+        shutil.copy(ROOT / name, copy)
+    git = ["git", "-C", copy, "-c", "user.name=test", "-c", "user.email="]
+    for step in ["init"], ["add", "."], ["commit", "-m", "Copy"]:
+        kingest.run(*git, *step)
+    kingest.env |= {
+        "CMAKE_C_COMPILER_LAUNCHER": "ccache",
+        "CCACHE_DIR": str(ROOT / ".tools/ccache"),
+        "CCACHE_BASEDIR": str(kingest.folder),
+        "CFLAGS": "-Werror",
+        "TMPDIR": str(kingest.folder),
+    }
+    return copy
