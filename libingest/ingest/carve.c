@@ -64,8 +64,6 @@ static kingest_status write_slice(ki_task *task, slice s, ki_encoded_chunk *chun
     KI_TRY(ki_await_turn(task));
     if (s.starts_part || !ki_parts_have_room(parts, s.rows.number, size / 2, 1))
         KI_TRY(ki_parts_start(parts, s.rows.number, NULL, err));
-    for (size_t i = 0; i < parts->footer.field_count; i++)
-        ki_add_bounds(task->finisher, i, &chunks[i].chunk);
     return ki_parts_add_group(parts, chunks, task->hand->staged.fd, err);
 }
 
@@ -130,8 +128,6 @@ kingest_status ki_copy_group(ki_task *task) {
     ki_encoded_chunk *chunks;
     KI_TRY(mend_group(task, &chunks));
     KI_TRY(ki_await_turn(task));
-    for (size_t i = 0; i < task->finisher->table->column_count; i++)
-        ki_add_bounds(task->finisher, i, &chunks[i].chunk);
     return ki_parts_add_group(&task->finisher->parts, chunks, task->hand->staged.fd,
                               &task->hand->worker->err);
 }

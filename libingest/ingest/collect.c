@@ -74,8 +74,7 @@ static bool is_named(kingest_strings globs, const char *path) {
 /* The output folder may be the very folder that is read. */
 static bool is_own_output(const ki_run *run, const char *path) {
     return run->reading_output &&
-           (strcmp(path, "report.json") == 0 || strcmp(path, "schema.json") == 0 ||
-            ki_output_wrote(&run->output, path) ||
+           (ki_is_document(path) || ki_output_wrote(&run->output, path) ||
             (ki_starts_with(path, KI_FILES_FOLDER "/") && ki_member_kind_of(path) == KI_PARQUET));
 }
 

@@ -34,7 +34,7 @@ void ki_crew_free(ki_crew *crew) {
         ki_converter_free(&worker->converter);
         ki_encoder_free(&worker->encoder);
         ki_decoder_free(&worker->decoder);
-        ki_surveyor_free(&worker->surveyor);
+        ki_profiler_free(&worker->profiler);
         ki_arena_reset(&worker->scratch);
         ki_buffer *buffers[] = {&worker->lessons, &worker->cells,    &worker->vectors,
                                 &worker->bytes,   &worker->verdicts, &worker->keys};

@@ -16,7 +16,7 @@ typedef struct {
     ki_converter converter;
     ki_encoder encoder;
     ki_decoder decoder;
-    ki_surveyor surveyor;
+    ki_profiler profiler;
     ki_buffer lessons; /* ki_lesson, for each column of the block */
     ki_buffer cells;
     ki_buffer vectors;

@@ -45,11 +45,8 @@ static kingest_status add_piece(ki_finisher *f, const ki_staged *staged, kingest
     if (!adopted)
         return ki_run_on_groups(f, staged->groups_before, piece->groups, true, ki_copy_group, NULL,
                                 err);
-    for (size_t group = 0; group < piece->groups; group++) {
+    for (size_t group = 0; group < piece->groups; group++)
         ki_footer_add_group(&f->parts.footer, ki_staged_chunk(staged, group, 0));
-        for (size_t i = 0; i < f->table->column_count; i++)
-            ki_add_bounds(f, i, ki_staged_chunk(staged, group, i));
-    }
     return KINGEST_OK;
 }
 

@@ -118,15 +118,3 @@ kingest_status ki_task_read(ki_task *task, size_t column, ki_column *out) {
     ki_arena_reset(&worker->scratch);
     return ki_staged_read(&task->hand->staged, worker, task->group, column, &worker->scratch, out);
 }
-
-void ki_add_bounds(ki_finisher *f, size_t stored, const ki_chunk *chunk) {
-    ki_table_column *column = &f->table->columns[f->stored[stored]];
-    ki_type type = column->reading.type;
-    if (!chunk->bounded || ki_type_is_text(type))
-        return;
-    if (!column->bounded || ki_value_less(type, chunk->min.value, column->min))
-        column->min = chunk->min.value;
-    if (!column->bounded || ki_value_less(type, column->max, chunk->max.value))
-        column->max = chunk->max.value;
-    column->bounded = true;
-}

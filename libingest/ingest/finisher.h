@@ -66,6 +66,3 @@ kingest_status ki_await_turn(ki_task *task);
 
 /* A column of the task's group, which lasts until the next is read. */
 kingest_status ki_task_read(ki_task *task, size_t column, ki_column *out);
-
-/* Widens the bounds of a stored column. */
-void ki_add_bounds(ki_finisher *f, size_t stored, const ki_chunk *chunk);

@@ -25,7 +25,10 @@ kingest_status ki_group_encode(const ki_group *g, const ki_shard *shard, size_t 
                        losses, &worker->scratch, &worker->err));
     }
     ki_column whole = ki_column_of(vectors, count, reading.type);
-    return ki_encode_chunk(&worker->encoder, &whole, arena, &g->chunks[column], &worker->err);
+    KI_TRY(ki_encode_chunk(&worker->encoder, &whole, arena, &g->chunks[column], &worker->err));
+    bool indexed = g->chunks[column].chunk.encoding == KI_RLE_DICTIONARY;
+    return ki_survey_add(g->survey, &worker->profiler, column, &whole,
+                         indexed ? &worker->encoder.dictionary : NULL, g->first_row, &worker->err);
 }
 
 kingest_status ki_group_store(const ki_group *g, const char *source, ki_segment_writer *writer,

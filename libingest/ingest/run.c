@@ -8,7 +8,6 @@
 #include "ingest/finish.h"
 #include "ingest/summary.h"
 #include "kaggle/resolve.h"
-#include "store/documents.h"
 
 typedef struct {
     ki_plan plan;
@@ -19,6 +18,7 @@ static kingest_status open_inputs(ki_run *run, kingest_strings sources, kingest_
     const kingest_options *options = &run->settings.options;
     if (!sources.count)
         return ki_fail(err, KINGEST_EUSAGE, "no source is given");
+    run->sources = sources;
     run->inputs = calloc(sources.count, sizeof *run->inputs);
     run->shard_ids = calloc(sources.count, sizeof *run->shard_ids);
     run->first_members = calloc(sources.count, sizeof *run->first_members);
@@ -42,7 +42,7 @@ static kingest_status open_output(ki_run *run, kingest_error *err) {
         return ki_out_of_memory(err);
     KI_TRY(ki_output_open(&run->output, run->report->out, false, &run->watch, err));
     run->crew.staging = run->output.staging;
-    return ki_documents_check(&run->output, err);
+    return ki_documents_open(&run->documents, &run->output, err);
 }
 
 /* A pipe cannot be read again, so its user is told what would have spared the need. */
@@ -190,7 +190,7 @@ static kingest_status report_tables(ki_run *run, decision *d, const char **table
         kingest_table *summary = KI_ADD(report->tables, report->table_count);
         if (!summary)
             return ki_out_of_memory(err);
-        KI_TRY(ki_summarize(table, run->mode == KI_INGEST, summary, err));
+        KI_TRY(ki_summarize(run, table, summary, err));
         report->rows_set_aside |= table->rows.rejected && run->settings.bad_rows != KI_SKIP_BAD;
         for (size_t k = 0; k < table->shard_count; k++)
             table_of_shard[table->shards[k]->id + 1] = summary->name;
@@ -206,13 +206,12 @@ static kingest_status report_tables(ki_run *run, decision *d, const char **table
 
 static kingest_status publish(ki_run *run, const decision *d, kingest_error *err) {
     KI_TRY(ki_summarize_run(run, err));
-    KI_TRY(ki_documents_stage(&run->output, run->report, err));
+    KI_TRY(ki_documents_stage(&run->documents, run->report, err));
     KI_TRY(ki_watch_check(&run->watch, err));
     for (size_t i = 0; i < d->plan.count; i++)
         if (d->tables[i].shard_count)
             KI_TRY(ki_output_add_table(&run->output, i, d->plan.tables[i].name, 0, err));
-    KI_TRY(ki_output_commit(&run->output, err));
-    return ki_documents_publish(&run->output, err);
+    return ki_output_commit(&run->output, err);
 }
 
 static kingest_status work(ki_run *run, kingest_strings sources, decision *d, kingest_error *err) {
@@ -264,6 +263,7 @@ static void free_run(ki_run *run, decision *d) {
     ki_wanted_free(&run->wanted);
     ki_limiter_free(&run->limiter);
     ki_extractor_free(run->extractor);
+    ki_documents_close(&run->documents);
     ki_output_close(&run->output);
     ki_crew_free(&run->crew);
     ki_settings_free(&run->settings);

@@ -5,6 +5,7 @@
 #include "ingest/limit.h"
 #include "ingest/notes.h"
 #include "source/wanted.h"
+#include "store/documents.h"
 #include "store/extract.h"
 #include "store/output.h"
 
@@ -16,10 +17,12 @@ typedef struct {
     ki_watch watch;
     ki_crew crew;
     ki_output output;
+    ki_documents documents;
     ki_extractor *extractor;
     kingest_report *report;
     kingest_status first_failure;
 
+    kingest_strings sources; /* as given, so a URL may be signed */
     ki_input *inputs;
     size_t input_count;
     ki_map *shard_ids;     /* for each input, by path: the id + 1 */

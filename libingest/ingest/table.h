@@ -12,10 +12,7 @@ typedef struct {
     size_t shard_count;              /* that have it */
     ki_evidence evidence;
     ki_reading reading;
-    bool filled;  /* it had nulls, and --fill fits it */
-    bool bounded; /* once the table is finished, by the next two */
-    ki_value min;
-    ki_value max;
+    bool filled; /* it had nulls, and --fill fits it */
 } ki_table_column;
 
 static inline uint64_t ki_table_nulls(const ki_table_column *column) {

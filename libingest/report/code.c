@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "parquet/hints.h"
+#include "report/model.h"
 
 typedef enum { SPARK, POLARS, SQL, PANDAS } language;
 
@@ -76,16 +77,11 @@ static char *python_name(const char *table, ki_map *taken) {
     return unique;
 }
 
-static ki_type type_of(const kingest_column *column) {
-    ki_type type = KI_STRING;
-    return ki_type_parse(ki_span_of(column->type), &type) ? type : KI_STRING;
-}
-
 static void put_columns(ki_buffer *out, const kingest_table *table, language lang) {
     const char *separator = "";
     ki_buffer_text(out, languages[lang].opening);
     for (const kingest_column *c = table->columns; c < table->columns + table->column_count; c++) {
-        ki_type type = type_of(c);
+        ki_type type = ki_report_type(c);
         if (lang == PANDAS && ki_type_is_time(type)) /* read_csv takes those as parse_dates */
             continue;
         ki_buffer_printf(out, "%s\n    %s", separator, languages[lang].before_name);
@@ -106,7 +102,7 @@ static void put_pandas_dates(ki_buffer *out, const kingest_table *table, const c
     const char *separator = "";
     ki_buffer_printf(out, "%s_dates = [", name);
     for (size_t i = 0; i < table->column_count; i++) {
-        if (ki_type_is_time(type_of(&table->columns[i]))) {
+        if (ki_type_is_time(ki_report_type(&table->columns[i]))) {
             ki_buffer_text(out, separator);
             ki_append_quoted(out, ki_span_of(table->columns[i].name));
             separator = ", ";

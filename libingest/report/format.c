@@ -8,13 +8,14 @@
 
 kingest_status kingest_report_format(const kingest_report *report, const char *format, char **text,
                                      kingest_error *err) {
-    static const char *const documents[] = {
-        [KI_REPORT_JSON] = "report", [KI_SCHEMA_JSON] = "json", [KI_MEMBERS_JSON] = "members"};
     ki_buffer out = {0};
-    for (size_t i = 0; i < KI_COUNT(documents); i++)
-        if (strcmp(format, documents[i]) == 0)
-            ki_append_json(&out, report, (ki_document)i, (ki_earlier){0});
-    if (!out.size && !out.failed && !ki_append_code(&out, report, format))
+    if (strcmp(format, "report") == 0)
+        ki_append_report_json(&out, report);
+    else if (strcmp(format, "json") == 0)
+        ki_append_schema_json(&out, report, NULL);
+    else if (strcmp(format, "members") == 0)
+        ki_append_members_json(&out, report);
+    else if (!ki_append_code(&out, report, format))
         return ki_fail(err, KINGEST_EUSAGE,
                        "--format takes json, spark, pandas, polars or sql, not '%s'", format);
     *text = ki_buffer_take(&out);

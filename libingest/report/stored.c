@@ -1,0 +1,106 @@
+#include "report/stored.h"
+
+#include <stdlib.h>
+
+#include "base/files.h"
+#include "schema/file.h"
+
+enum { TABLE_DEPTH = 3 }; /* in the root, in a list, and in the table itself */
+
+typedef struct {
+    ki_buffer marked; /* the text so far, with bare words made strings and tables taken out */
+    ki_stored_visit *visit;
+    void *user;
+    kingest_status visited; /* waits, because an unknown version is the better explanation */
+    kingest_error *err;
+} reader;
+
+const char *ki_stored_text(const cJSON *item) {
+    const char *text = cJSON_GetStringValue(item);
+    return text ? text + (*text == KI_BARE) : NULL;
+}
+
+static const char *copy_string(const char *start, ki_buffer *out) {
+    const char *end = start + 1;
+    while (*end && *end != '"')
+        end += end[0] == '\\' && end[1] ? 2 : 1;
+    end += *end != '\0';
+    ki_buffer_append(out, start, (size_t)(end - start));
+    return end;
+}
+
+static const char *mark_word(const char *start, ki_buffer *out) {
+    const char *end = start;
+    while (ki_is_digit(*end) || ki_is_letter(*end) || *end == '.' || *end == '-' || *end == '+')
+        end++;
+    char *to = ki_buffer_reserve(out, (size_t)(end - start) + 3);
+    if (to) {
+        *(char *)mempcpy(mempcpy(to, (char[]){'"', KI_BARE}, 2), start, (size_t)(end - start)) =
+            '"';
+        out->size += (size_t)(end - start) + 3;
+    }
+    return end;
+}
+
+/* One that does not parse stays, for the parse of the rest to fail on. */
+static void take_table(reader *r, size_t from, ki_span text) {
+    cJSON *table = cJSON_Parse(ki_buffer_string(&r->marked) + (r->marked.failed ? 0 : from));
+    if (table && r->visited == KINGEST_OK)
+        r->visited = r->visit(r->user, table, text, r->err);
+    if (table) {
+        r->marked.size = from;
+        ki_buffer_text(&r->marked, "null");
+    }
+    cJSON_Delete(table);
+}
+
+/* cJSON rounds integers to doubles, and takes 20 times the memory of what it is given at once. */
+static void scan(reader *r, const char *at) {
+    const char *table = NULL, *key = "";
+    size_t from = 0;
+    for (long depth = 0; *at;) {
+        if (*at == '"') {
+            key = depth == 1 ? at : key;
+            at = copy_string(at, &r->marked);
+        } else if (ki_is_digit(*at) || *at == '-' || *at == 't' || *at == 'f') {
+            at = mark_word(at, &r->marked);
+        } else {
+            char c = *at++;
+            depth += c == '{' || c == '[';
+            if (c == '{' && depth == TABLE_DEPTH && ki_starts_with(key, "\"tables\"")) {
+                table = at - 1;
+                from = r->marked.size;
+            }
+            ki_buffer_append(&r->marked, &c, c != ' ');
+            if (c == '}' && depth == TABLE_DEPTH && table) {
+                take_table(r, from, (ki_span){table, (size_t)(at - table)});
+                table = NULL;
+            }
+            depth -= c == '}' || c == ']';
+        }
+    }
+}
+
+static kingest_status check_version(const cJSON *root, const char *path, kingest_error *err) {
+    const char *version = ki_stored_text(cJSON_GetObjectItem(root, "format_version"));
+    char *end;
+    if (version && (strtol(version, &end, 10) != KI_FORMAT_VERSION || *end))
+        return ki_fail(err, KINGEST_EUSAGE,
+                       "%s has format_version %.20s, but kingest %s knows only %d", path, version,
+                       kingest_version(), KI_FORMAT_VERSION);
+    return version && cJSON_HasObjectItem(root, "kingest_version") ? KINGEST_OK
+                                                                   : ki_fail_foreign(err, path);
+}
+
+kingest_status ki_stored_read(const char *path, ki_buffer *text, ki_stored_visit *visit, void *user,
+                              cJSON **rest, kingest_error *err) {
+    *rest = NULL;
+    KI_TRY(ki_read_file(path, 1024 * KI_MIB, text, err));
+    reader r = {.visit = visit, .user = user, .err = err};
+    scan(&r, ki_buffer_string(text));
+    *rest = cJSON_Parse(ki_buffer_string(&r.marked));
+    bool failed = r.marked.failed || text->failed;
+    ki_buffer_free(&r.marked);
+    KI_TRY(failed ? ki_out_of_memory(err) : check_version(*rest, path, err));
+    return r.visited;
+}
