@@ -59,7 +59,7 @@ run_pytest() {
     prepare "$1"
     build "$1"
     KINGEST_BINARY=$TOOLS/build/$1/kingest "$PYTHON" -m pytest -q -n "$(nproc)" \
-        --dist worksteal -m "$2" "${pytest_args[@]}"
+        --dist loadgroup -m "$2" "${pytest_args[@]}"
 }
 
 part_lint() {
@@ -130,11 +130,11 @@ part_arm64() {
 
 # The versions of Ubuntu 22.04, or the nearest that conda-forge has.
 part_oldest() {
-    local home=$TOOLS/oldest
     install_packages gcc-11
-    [[ -d $home ]] || quietly micromamba create -y -p "$home" --override-channels -c conda-forge \
-        cmake=3.22 isa-l=2.30 libarchive=3.5 libcurl=7.82 zstd=1.4.8
-    cmake() { "$home/bin/cmake" "$@"; }
+    [[ -d $TOOLS/oldest ]] ||
+        from_conda_forge "$TOOLS/oldest" isa-l=2.30 libarchive=3.5 libcurl=7.82 zstd=1.4.8
+    [[ -d $TOOLS/oldest-cmake ]] || from_conda_forge "$TOOLS/oldest-cmake" cmake=3.22
+    cmake() { "$TOOLS/oldest-cmake/bin/cmake" "$@"; }
     run_units oldest
     "$TOOLS/build/oldest/kingest" --version | grep -x 'libcurl 7.82.0'
     objdump -T "$TOOLS/build/oldest/kingest" | (! grep -E 'GLIBC_2\.(3[6-9]|[4-9][0-9])')
@@ -166,7 +166,8 @@ done
 pytest_args=("${@:2}")
 
 cd "$ROOT"
-export PATH=$PATH:/usr/sbin CCACHE_DIR=$TOOLS/ccache CCACHE_BASEDIR=$ROOT
+export PATH=$PATH:/usr/sbin
+export CCACHE_DIR=$TOOLS/ccache CCACHE_BASEDIR=$ROOT CCACHE_SLOPPINESS=locale
 if ((${#parts[@]} == 0)); then
     parts=("${USUAL_PARTS[@]}")
     get_ready

@@ -7,11 +7,15 @@ source "$(dirname "${BASH_SOURCE[0]}")/../packaging/common.sh"
 PYTHON_PACKAGES=(numpy pyarrow pandas polars pyspark nbclient ipykernel pytest pytest-xdist ruff mypy
     kaggle)
 
+# from_conda_forge FOLDER PACKAGE...
+from_conda_forge() {
+    quietly micromamba create -y -p "$1" --override-channels -c conda-forge "${@:2}"
+}
+
 make_python() {
     rm -rf "$1"
     if command -v micromamba >/dev/null; then
-        quietly micromamba create -y -p "$1" --override-channels -c conda-forge \
-            python=3.12 python-duckdb actionlint "${PYTHON_PACKAGES[@]}"
+        from_conda_forge "$1" python=3.12 python-duckdb actionlint "${PYTHON_PACKAGES[@]}"
     else
         install_packages python3 python3-venv
         quietly /usr/bin/python3 -m venv "$1"

@@ -87,6 +87,7 @@ def repository(kingest):
         "CMAKE_C_COMPILER_LAUNCHER": "ccache",
         "CCACHE_DIR": str(ROOT / ".tools/ccache"),
         "CCACHE_BASEDIR": str(kingest.folder),
+        "CCACHE_SLOPPINESS": "locale",
         "CFLAGS": "-Werror",
         "TMPDIR": str(kingest.folder),
     }
