@@ -35,7 +35,7 @@ static void give_names(const kingest_report *report, unsigned kind, const char *
 static bool give_stored(const char *out, unsigned kind, const char *table, cli_receiver to) {
     kingest_report *report;
     kingest_error err;
-    if (kingest_list((kingest_strings){&out, 0}, NULL, &report, &err) != KINGEST_OK || !report)
+    if (kingest_report_load(out, &report, &err) != KINGEST_OK)
         return false;
     bool found = !table;
     for (size_t i = 0; !found && i < report->table_count; i++)
