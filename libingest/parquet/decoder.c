@@ -1,5 +1,7 @@
 #include "parquet/decoder.h"
 
+enum { VECTOR_ROWS = 8192 }; /* few enough to stay in the cache */
+
 /* These three return false when memory runs out. */
 
 static bool keep_places(const ki_slice *slice, uint8_t *bits, ki_vector *vector, ki_arena *arena) {
@@ -40,7 +42,8 @@ static bool keep_values(const ki_slice *slice, ki_value *room, ki_vector *vector
 
 static kingest_status add_vector(ki_decoder *decoder, ki_type type, ki_arena *arena,
                                  kingest_error *err) {
-    ki_vector vector = {.rows = (uint32_t)decoder->cursor.page_rows, .type = type};
+    ki_vector vector = {.rows = (uint32_t)KI_MIN(decoder->cursor.page_rows, VECTOR_ROWS),
+                        .type = type};
     ki_slice slice;
     KI_TRY(ki_chunk_read(&decoder->cursor, vector.rows, &slice, err));
     vector.count = (uint32_t)slice.count;
@@ -57,7 +60,7 @@ static kingest_status add_vectors(ki_decoder *decoder, const ki_chunk *chunk, co
                                   ki_arena *arena, kingest_error *err) {
     ki_chunk_cursor *cursor = &decoder->cursor;
     KI_TRY(ki_chunk_start(cursor, &decoder->unpacker, chunk, (ki_chunk_home){.bytes = bytes}, err));
-    while (cursor->rows_to_come) {
+    while (cursor->page_rows || cursor->rows_to_come) {
         KI_TRY(ki_chunk_turn_page(cursor, err));
         KI_TRY(add_vector(decoder, chunk->type, arena, err));
     }

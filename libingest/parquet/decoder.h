@@ -1,4 +1,4 @@
-/* From a chunk that the encoder wrote back to vectors, one for each page. */
+/* From a chunk that the encoder wrote back to vectors. */
 #pragma once
 
 #include "column/dictionary.h"
