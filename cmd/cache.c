@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "text_file.h"
+
 #define IN_NAMES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-/"
 #define SLASH_IN_FILES '+'
 
@@ -38,17 +40,6 @@ static void make_parents(char *path) {
     }
 }
 
-/* Text to free; empty if there is no file. */
-static char *load(const char *path) {
-    char *text = calloc(LARGEST_FILE + 1, 1);
-    FILE *file = text ? fopen(path, "re") : NULL;
-    if (file) {
-        (void)!fread(text, 1, LARGEST_FILE, file);
-        (void)fclose(file);
-    }
-    return text;
-}
-
 static int compare_lines(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
@@ -70,8 +61,10 @@ static void write_sorted(FILE *file, char *text) {
 
 void cli_cache_add(const char *source, const char *lines) {
     char path[PATH_MAX], *all;
-    char *earlier = *source && find_path(source, path) ? load(path) : NULL;
-    if (earlier && asprintf(&all, "%s%s", earlier, lines) >= 0) {
+    if (!find_path(source, path))
+        return;
+    char *earlier = cli_read_text(path);
+    if (asprintf(&all, "%s%s", earlier ? earlier : "", lines) >= 0) {
         make_parents(path);
         FILE *file = fopen(path, "we");
         if (file) {
@@ -84,7 +77,7 @@ void cli_cache_add(const char *source, const char *lines) {
 }
 
 void cli_cache_read(const char *source, char kind, cli_receiver to) {
-    char path[PATH_MAX], *text = find_path(source, path) ? load(path) : NULL;
+    char path[PATH_MAX], *text = find_path(source, path) ? cli_read_text(path) : NULL;
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
         if (rest && *line == kind)
             to.take(to.user, line + 1);

@@ -9,26 +9,37 @@
 #include "terminal.h"
 #include "words.h"
 
+enum { LONGEST_WORD = 4096 };
+
 typedef struct {
-    const char *word;   /* under the cursor */
-    size_t settled;     /* how much of it comes before the name, as in "--by=a," */
-    const char *suffix; /* for after the name */
+    const char *word; /* under the cursor */
+    size_t settled;   /* how much of it comes before the name, as in "--by=a," */
+    char mark;        /* the comma or equals sign that ends a name, or 0 */
     size_t count;
 
     const cli_words *bash_keeps; /* the line up to what bash replaces; NULL for other shells */
 } answer;
 
+/* The whole word as it would be with `name`; false if that is too long. */
+static bool spell(const answer *to, const char *name, char whole[LONGEST_WORD]) {
+    if (to->settled + 2 * strlen(name) + sizeof "=" > LONGEST_WORD)
+        return false;
+    char *end = mempcpy(whole, to->word, to->settled);
+    for (; *name; *end++ = *name++)
+        if (*name == to->mark)
+            *end++ = '\\';
+    (void)stpcpy(end, to->mark == '=' ? "=" : "");
+    return true;
+}
+
 static void offer(answer *to, const char *name, const char *meaning) {
-    const char *begun = to->word + to->settled;
-    char whole[4096];
-    int length =
-        snprintf(whole, sizeof whole, "%.*s%s%s", (int)to->settled, to->word, name, to->suffix);
-    if (strncmp(name, begun, strlen(begun)) != 0 || length >= (int)sizeof whole ||
+    char whole[LONGEST_WORD];
+    if (!spell(to, name, whole) || strncmp(whole, to->word, strlen(to->word)) != 0 ||
         !cli_is_plain(whole))
         return;
     const cli_words *kept = to->bash_keeps;
     if (kept)
-        cli_put_quoted(whole + strnlen(kept->items[kept->count - 1], (size_t)length),
+        cli_put_quoted(whole + strnlen(kept->items[kept->count - 1], strlen(whole)),
                        kept->open_quote);
     else
         printf("%s\t%.*s", whole, (int)strcspn(meaning, "\n"), meaning);
@@ -48,7 +59,7 @@ static void offer_choices(answer *to, const char *choices) {
 
 /* Bash offers paths itself only when there is nothing else. */
 static void offer_paths_to_bash(answer *to) {
-    char pattern[4096];
+    char pattern[LONGEST_WORD];
     glob_t found = {0};
     (void)snprintf(pattern, sizeof pattern, "%s*", to->word + to->settled);
     if (glob(pattern, GLOB_MARK, NULL, &found) == 0)
@@ -57,18 +68,24 @@ static void offer_paths_to_bash(answer *to) {
     globfree(&found);
 }
 
-static void settle_through(answer *to, const char *separator) {
-    if (separator)
-        to->settled = (size_t)(separator + 1 - to->word);
+/* Settles the word through its next `mark` that no backslash protects, if there is one. */
+static bool settle_through(answer *to, char mark) {
+    for (const char *at = to->word + to->settled; *at; at += 1 + (*at == '\\' && at[1])) {
+        if (*at == mark) {
+            to->settled = (size_t)(at + 1 - to->word);
+            return true;
+        }
+    }
+    return false;
 }
 
 static void offer_value(answer *to, cli_value value, const cli_arguments *typed) {
-    bool pair = strchr(value.label, '=');
-    const char *equals = pair ? strchr(to->word + to->settled, '=') : NULL;
-    settle_through(to, strchr(value.label, ',') ? strrchr(to->word + to->settled, ',') : equals);
-    unsigned kinds = equals ? 0 : value.offers;
+    char mark = value.label[strcspn(value.label, ",=")];
+    while (mark == ',' && settle_through(to, mark))
+        ;
+    unsigned kinds = mark == '=' && settle_through(to, mark) ? 0 : value.offers;
     puts(kinds & OFFER_FILES ? "files" : kinds & OFFER_FOLDERS ? "folders" : "none");
-    to->suffix = pair && kinds ? "=" : "";
+    to->mark = kinds ? mark : 0;
     offer_choices(to, kinds ? NULL : value.choices);
     cli_known_names(typed, kinds, (cli_receiver){offer_name, to});
     for (const cli_command *command = cli_commands; command->help; command++)
@@ -112,7 +129,7 @@ static void complete_arguments(answer *to, const cli_command *command, int argc,
     if (waiting) {
         offer_value(to, waiting->value, &typed);
     } else if (joined) {
-        settle_through(to, strchr(to->word, '='));
+        settle_through(to, '=');
         offer_value(to, joined->value, &typed);
     } else if (to->word[0] == '-') {
         offer_options(to, command);
@@ -123,7 +140,7 @@ static void complete_arguments(answer *to, const cli_command *command, int argc,
 }
 
 static void complete_line(const cli_words *line, const cli_words *bash_keeps) {
-    answer to = {line->items[line->count - 1], .suffix = "", .bash_keeps = bash_keeps};
+    answer to = {line->items[line->count - 1], .bash_keeps = bash_keeps};
     const cli_command *command = line->count > 2 ? cli_find_command(line->items[1]) : NULL;
     if (command) {
         complete_arguments(&to, command, line->count - 2, line->items + 1);

@@ -8,41 +8,52 @@
 #include <unistd.h>
 
 #include "cache.h"
+#include "json.h"
 #include "options.h"
 #include "terminal.h"
+#include "text_file.h"
 
 #define LONGEST_LOOK_SECONDS 0.3 /* at a local archive that has no directory */
 
 enum { MEMBER_LINE = 'm', COLUMN_LINE = 'c' };
 
-/* The columns of `table` alone, unless that is NULL. */
-static void give_names(const kingest_report *report, unsigned kind, const char *table,
-                       cli_receiver to) {
+static void give_names(const kingest_report *report, unsigned kind, cli_receiver to) {
     for (size_t i = 0; kind == OFFER_MEMBERS && i < report->member_count; i++)
         to.take(to.user, report->members[i].path);
     for (size_t i = 0; i < report->table_count; i++) {
-        const kingest_table *next = &report->tables[i];
-        if (kind == OFFER_TABLES)
-            to.take(to.user, next->name);
-        for (size_t k = 0; kind == OFFER_MEMBERS && k < next->shard_count; k++)
-            to.take(to.user, next->shards[k].path);
-        bool wanted = kind == OFFER_COLUMNS && (!table || strcmp(table, next->name) == 0);
-        for (size_t k = 0; wanted && k < next->column_count; k++)
-            to.take(to.user, next->columns[k].name);
+        const kingest_table *table = &report->tables[i];
+        for (size_t k = 0; kind == OFFER_MEMBERS && k < table->shard_count; k++)
+            to.take(to.user, table->shards[k].path);
+        for (size_t k = 0; kind == OFFER_COLUMNS && k < table->column_count; k++)
+            to.take(to.user, table->columns[k].name);
     }
 }
 
-static bool give_stored(const char *out, unsigned kind, const char *table, cli_receiver to) {
-    kingest_report *report;
-    kingest_error err;
-    if (kingest_report_load(out, &report, &err) != KINGEST_OK)
-        return false;
-    bool found = !table;
-    for (size_t i = 0; !found && i < report->table_count; i++)
-        found = strcmp(report->tables[i].name, table) == 0;
-    if (found)
-        give_names(report, kind, table, to);
-    kingest_report_free(report);
+static const char *name_of(const cJSON *item) {
+    const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(item, "name"));
+    return name ? name : "";
+}
+
+/* The columns of `table`, or for NULL the tables; false if there are none. From schema.json, as
+ * the report of a wide table takes too long to load. */
+static bool give_stored(const char *out, const char *table, cli_receiver to) {
+    char path[PATH_MAX + sizeof "/schema.json"];
+    (void)snprintf(path, sizeof path, "%s/schema.json", out);
+    char *text = cli_read_text(path);
+    cJSON *schema = cJSON_Parse(text), *named = cJSON_GetObjectItem(schema, "tables"), *item;
+    if (table) {
+        cJSON_ArrayForEach(item, named) {
+            if (strcmp(name_of(item), table) == 0)
+                break;
+        }
+        named = cJSON_GetObjectItem(item, "columns");
+    }
+    cJSON_ArrayForEach(item, named) {
+        to.take(to.user, name_of(item));
+    }
+    bool found = named;
+    cJSON_Delete(schema);
+    free(text);
     return found;
 }
 
@@ -51,7 +62,7 @@ static bool give_table_columns(const char *path, cli_receiver to) {
     char whole[PATH_MAX], *slash = realpath(path, whole) ? strrchr(whole, '/') : NULL;
     if (slash)
         *slash = '\0';
-    return slash && give_stored(whole, OFFER_COLUMNS, slash + 1, to);
+    return slash && give_stored(whole, slash + 1, to);
 }
 
 static double now(void) {
@@ -81,7 +92,7 @@ static void give_listed(const char *path, const kingest_options *typed, unsigned
     kingest_error err;
     (void)kingest_list((kingest_strings){&path, 1}, &options, &report, &err);
     if (report)
-        give_names(report, kind, NULL, to);
+        give_names(report, kind, to);
     kingest_report_free(report);
 }
 
@@ -93,7 +104,7 @@ static void give_of_operand(const char *operand, const kingest_options *typed, u
     (void)snprintf(path, sizeof path, "%s%s", home ? home : "", operand + !!home);
     struct stat info;
     if (kind == OFFER_TABLES)
-        give_stored(path, kind, NULL, to);
+        give_stored(path, NULL, to);
     else if (typed->kind != KINGEST_SOURCE_AUTO || stat(path, &info) != 0)
         cli_cache_read(operand, kind == OFFER_MEMBERS ? MEMBER_LINE : COLUMN_LINE, to);
     else if (S_ISREG(info.st_mode) || /* a pipe would be used up */
@@ -138,9 +149,9 @@ static char *cache_lines(const kingest_report *report) {
     FILE *stream = open_memstream(&lines, &size);
     if (!stream)
         return NULL;
-    give_names(report, OFFER_MEMBERS, NULL,
+    give_names(report, OFFER_MEMBERS,
                (cli_receiver){write_line, &(line_writer){stream, MEMBER_LINE}});
-    give_names(report, OFFER_COLUMNS, NULL,
+    give_names(report, OFFER_COLUMNS,
                (cli_receiver){write_line, &(line_writer){stream, COLUMN_LINE}});
     (void)fclose(stream);
     return lines;

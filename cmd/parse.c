@@ -7,6 +7,7 @@
 #include "options.h"
 #include "suggest.h"
 #include "terminal.h"
+#include "text_file.h"
 
 enum { MOST_OPTIONS = 128, OPERAND = 1, FIRST_LONG = 256 };
 
@@ -135,18 +136,13 @@ bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments 
 }
 
 static bool read_sources(cli_arguments *out, kingest_error *err) {
-    bool piped = strcmp(out->sources, "-") == 0;
-    FILE *file = piped ? stdin : fopen(out->sources, "re");
-    size_t capacity = 0;
-    ssize_t size = file ? getdelim(&out->source_lines, &capacity, '\0', file) : -1;
-    bool read = size > 0 || (file && feof(file)) ||
-                cli_usage_error(err, "cannot read %s: %s", out->sources, strerror(errno));
-    if (file && !piped)
-        (void)fclose(file); /* read only */
-    for (char *rest = size > 0 ? out->source_lines : NULL, *line; (line = strsep(&rest, "\r\n"));)
+    out->source_lines = cli_read_text(out->sources);
+    if (!out->source_lines)
+        return cli_usage_error(err, "cannot read %s: %s", out->sources, strerror(errno));
+    for (char *rest = out->source_lines, *line; (line = strsep(&rest, "\r\n"));)
         if (*line && !add_string(&out->operands, line, err))
             return false;
-    return read;
+    return true;
 }
 
 bool cli_gather_operands(const cli_command *command, cli_arguments *arguments, kingest_error *err) {

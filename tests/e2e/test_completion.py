@@ -8,6 +8,7 @@ import time
 
 import pytest
 from standin import kaggle_zip
+from tables import ingest_all
 
 pytest_plugins = ["standin.fixtures"]
 
@@ -168,6 +169,12 @@ def test_a_name_that_would_steer_the_terminal_is_not_offered(kingest, kaggle):
     kaggle.add_competition("titanic", {"t.csv": b'plain,"two\nlines",\x1b[2J\n1,2,3\n'})
     kingest("schema", "titanic")
     assert offered(kingest, "ingest titanic --drop ")[1] == {"plain"}
+
+
+def test_a_name_with_a_comma_is_offered_as_the_flag_reads_it(kingest):
+    (kingest.folder / "t.csv").write_text('"a,b",c\n1,2\n')
+    (word,) = offered(kingest, "ingest t.csv --columns 'c,a\\,")[1]
+    assert ingest_all(kingest, "t.csv", "--columns", word)["t"].rows == [(2, 1)]
 
 
 def test_a_pipe_is_left_unread(kingest):
