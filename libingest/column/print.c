@@ -92,8 +92,8 @@ static char *print_timestamp(ki_value value, char *out) {
 KI_INLINE char *print_decimal(ki_decimal number, uint64_t full, char *out) {
     int point = number.exponent + (full == E16 ? 17 : 9); /* how many digits come before it */
     bool shorter = number.digits < full;
-    uint64_t digits = shorter ? 10 * number.digits : number.digits;
-    for (point -= shorter; digits < full; point--)
+    uint64_t digits = number.digits * (1 + 9 * (uint64_t)shorter);
+    for (point -= shorter; KI_UNLIKELY(digits < full); point--)
         digits *= 10;
     char first = (char)('0' + digits / full);
     uint64_t high = eight_digits(digits % full / (full / E8));
@@ -129,10 +129,12 @@ KI_INLINE ki_decimal shortest_float32(float value) {
 }
 
 KI_INLINE char *print_real(ki_value value, bool wide, char *out) {
+    if (KI_UNLIKELY(isnan(value.real)))
+        return mempcpy(out, "nan", 3);
     *out = '-';
-    out += value.integer < 0 && !isnan(value.real);
-    if (KI_UNLIKELY(value.real == 0 || !isfinite(value.real)))
-        return mempcpy(out, value.real == 0 ? "0.0" : isnan(value.real) ? "nan" : "inf", 3);
+    out += value.bits >> 63;
+    if (KI_UNLIKELY(value.real == 0 || isinf(value.real)))
+        return mempcpy(out, value.real == 0 ? "0.0" : "inf", 3);
     return wide ? print_decimal(ki_shortest(value.bits & INT64_MAX, true), E16, out)
                 : print_decimal(shortest_float32((float)value.real), E8, out);
 }
@@ -141,8 +143,20 @@ static char *print_float32(ki_value value, char *out) {
     return print_real(value, false, out);
 }
 
+/* Most doubles came from a few decimals. With at most 15 digits, no other spelling is as short. */
 static char *print_float64(ki_value value, char *out) {
-    return print_real(value, true, out);
+    double size = fabs(value.real);
+    if (!(size >= 1e-4 && size < 1e7))
+        return print_real(value, true, out);
+    int64_t scaled = (int64_t)(size * 1e8 + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
+    if ((double)scaled / 1e8 != size)
+        return print_real(value, true, out);
+    uint64_t decimals = eight_digits((uint64_t)scaled % E8);
+    *out = '-';
+    out = print_short((uint64_t)scaled / E8, 1, out + (value.bits >> 63));
+    *out = '.';
+    put_digits(decimals, 8, out + 1);
+    return out + 1 + (ki_bit_width(decimals | 1) + 7) / 8;
 }
 
 ki_printer *ki_printer_of(ki_type type) {

@@ -41,5 +41,6 @@ KI_INLINE ki_decimal ki_shortest(uint64_t bits, bool wide) {
     uint64_t tens = most / 40, below = exact / 4;
     bool nearer_above = (exact & 3) + (below & 1) > 2;
     uint64_t nearest = below + ((4 * below < least) | (nearer_above & (4 * below + 4 <= most)));
-    return (ki_decimal){40 * tens >= least ? 10 * tens : nearest, exponent};
+    uint64_t tens_win = 0 - (uint64_t)(40 * tens >= least); /* a branch would be a coin toss */
+    return (ki_decimal){(10 * tens & tens_win) | (nearest & ~tens_win), exponent};
 }
