@@ -11,3 +11,13 @@ int cli_print_json(cJSON *json, bool complete) {
     cJSON_free(text);
     return 0;
 }
+
+cJSON *cli_json_add_object(cJSON *array) {
+    cJSON *object = array ? cJSON_CreateObject() : NULL;
+    return cJSON_AddItemToArray(array, object) ? object : NULL;
+}
+
+bool cli_json_add_string(cJSON *array, const char *text) {
+    return array &&
+           cJSON_AddItemToArray(array, text ? cJSON_CreateString(text) : cJSON_CreateNull());
+}

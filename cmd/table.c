@@ -2,12 +2,17 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "terminal.h"
 
 enum { GAP = 2, WIDEST_TEXT = 66, NARROWEST_CUT = 20, MOST_BANDS = 4, UNSIZED_TERMINAL = 120 };
+
+bool cli_is_text(const char *type) {
+    return type && (strcmp(type, "string") == 0 || strcmp(type, "category") == 0);
+}
 
 /* Room for one more, in an array whose capacity is its count rounded up to a power of two. */
 static void *grown(cli_table *table, void *array, size_t count, size_t size) {

@@ -20,6 +20,9 @@ typedef struct {
     bool failed;
 } cli_table;
 
+/* Whether a type, as the library names it, is one of text. NULL is not. */
+bool cli_is_text(const char *type);
+
 /* `figures` stand at the right. */
 void cli_table_column(cli_table *table, const char *title, bool figures);
 /* Takes a copy. NULL is an empty cell. */

@@ -46,10 +46,9 @@ static bool grow(ki_set *set) {
     return true;
 }
 
-size_t ki_set_add(ki_set *set, ki_span key) {
+static size_t add(ki_set *set, ki_span key, uint32_t hash) {
     if (2 * set->count >= set->mask && !grow(set))
         return KI_NOT_IN_SET;
-    uint32_t hash = hash_of(key);
     slot *s = slot_of(set, key, hash);
     if (s->taken)
         return s->taken - 1;
@@ -59,6 +58,35 @@ size_t ki_set_add(ki_set *set, ki_span key) {
         return KI_NOT_IN_SET;
     *s = (slot){hash, (uint32_t)++set->count};
     return set->count - 1;
+}
+
+size_t ki_set_add(ki_set *set, ki_span key) {
+    return add(set, key, hash_of(key));
+}
+
+bool ki_set_add_many(ki_set *set, const ki_span *keys, size_t count, uint32_t *numbers) {
+    enum { STEP = 64, CACHED = 1 << 15 };
+    for (size_t from = 0, to; from < count; from = to) {
+        to = KI_MIN(count, from + STEP);
+        /* The slots, and then the keys that they lead to, come from memory side by side. */
+        for (size_t i = from; i < to; i++) {
+            numbers[i] = hash_of(keys[i]);
+            if (set->mask >= CACHED)
+                __builtin_prefetch(&set->slots[numbers[i] & set->mask]);
+        }
+        for (size_t i = from; i < to && set->mask >= CACHED; i++) {
+            slot s = set->slots[numbers[i] & set->mask];
+            __builtin_prefetch(
+                ki_set_key(set, s.taken && s.hash == numbers[i] ? s.taken - 1 : 0).data);
+        }
+        for (size_t i = from; i < to; i++) {
+            size_t number = add(set, keys[i], numbers[i]);
+            if (number == KI_NOT_IN_SET)
+                return false;
+            numbers[i] = (uint32_t)number;
+        }
+    }
+    return true;
 }
 
 size_t ki_set_find(const ki_set *set, ki_span key) {

@@ -17,6 +17,8 @@ typedef struct {
 
 /* The key's number, or KI_NOT_IN_SET when memory runs out. */
 size_t ki_set_add(ki_set *set, ki_span key);
+/* The same for many keys, and faster in a large set. False when memory runs out. */
+bool ki_set_add_many(ki_set *set, const ki_span *keys, size_t count, uint32_t *numbers);
 size_t ki_set_find(const ki_set *set, ki_span key);
 /* Lasts until the next key is added. */
 ki_span ki_set_key(const ki_set *set, size_t number);

@@ -186,7 +186,7 @@ kingest_status ki_chunk_turn_page(ki_chunk_cursor *cursor, kingest_error *err) {
 }
 
 static void read_places(ki_chunk_cursor *c, size_t rows, uint32_t *places, ki_slice *out) {
-    *out = (ki_slice){.count = rows};
+    *out = (ki_slice){rows, .count = rows};
     if (ki_rle_pass(&c->levels, rows, 1))
         return;
     size_t count = 0;
@@ -197,7 +197,7 @@ static void read_places(ki_chunk_cursor *c, size_t rows, uint32_t *places, ki_sl
             count += has_value;
         }
     }
-    *out = (ki_slice){.count = count, .places = count < rows ? places : NULL};
+    *out = (ki_slice){rows, count, .places = count < rows ? places : NULL};
 }
 
 static void read_texts(ki_chunk_cursor *c, size_t count, ki_span *out) {

@@ -15,6 +15,7 @@ typedef union {
 
 /* Some rows of one column. */
 typedef struct {
+    size_t rows;
     size_t count;            /* of those that are not null */
     const uint32_t *places;  /* the row of each; NULL if none is null */
     const uint32_t *indices; /* NULL, or which of `items` each is */

@@ -155,5 +155,5 @@ bool ki_thrift_enter(ki_thrift_reader *r, int field) {
 
 void ki_thrift_leave(ki_thrift_reader *r) {
     skip(&r->in, KI_THRIFT_STRUCT, 0);
-    r->depth--;
+    r->depth -= r->depth > 0;
 }

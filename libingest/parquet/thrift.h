@@ -48,7 +48,7 @@ int64_t ki_thrift_get_i64(ki_thrift_reader *r, int field);
 ki_span ki_thrift_get_binary(ki_thrift_reader *r, int field);
 /* Never more elements than there are bytes left. Read them all before the next field. */
 size_t ki_thrift_get_list(ki_thrift_reader *r, int field);
-/* Leave only a struct that was there to enter, or the outermost. */
+/* Unless the bytes have failed, leave only a struct that was there to enter. */
 bool ki_thrift_enter(ki_thrift_reader *r, int field);
 void ki_thrift_leave(ki_thrift_reader *r);
 

@@ -1,0 +1,48 @@
+/* The threads of one command, what each keeps between tasks, and their output in order. */
+#pragma once
+
+#include "base/watch.h"
+#include "inspect/part.h"
+#include "kingest/ingest.h"
+
+#define KI_SLICE_ROWS 2048
+
+typedef struct {
+    ki_unpacker unpacker;
+    ki_column_reader reader;
+    ki_buffer text; /* on its way out */
+    kingest_error err;
+} ki_hand;
+
+/* After a failure, the message is in hand->err. */
+typedef kingest_status ki_task(void *shared, ki_hand *hand, size_t number);
+
+typedef struct {
+    const kingest_options *options; /* never NULL */
+    ki_watch watch;
+    ki_hand *hands;
+    size_t threads;
+    int fd; /* set these two before ki_team_write() */
+    const char *fd_name;
+    uint64_t written;
+
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t turn;
+    _Atomic(const kingest_error *) failure;
+} ki_team;
+
+/* `options` may be NULL. Call ki_team_free() whatever the result. */
+kingest_status ki_team_init(ki_team *team, const kingest_options *options, kingest_error *err);
+/* Starts tasks 0 to count - 1 in that order, and waits for them. The first failure stops the rest.
+ */
+kingest_status ki_team_run(ki_team *team, size_t count, ki_task *task, void *shared,
+                           kingest_error *err);
+/* Fails once the caller has cancelled or another task has failed. */
+kingest_status ki_team_check(ki_team *team, kingest_error *err);
+/* Offers hand->text as more of piece number `piece`, counted from 0 in each run. Pieces are written
+ * in order: the text is kept if it is too early, and the call waits if there is much of it. */
+kingest_status ki_team_write(ki_team *team, ki_hand *hand, size_t piece, bool complete);
+/* Between runs: writes the text at once, and empties it. */
+kingest_status ki_team_write_now(ki_team *team, ki_buffer *text, kingest_error *err);
+void ki_team_free(ki_team *team);
