@@ -133,6 +133,7 @@ part_oldest() {
     install_packages gcc-11
     [[ -d $TOOLS/oldest ]] ||
         from_conda_forge "$TOOLS/oldest" isa-l=2.30 libarchive=3.5 libcurl=7.82 zstd=1.4.8
+    rm -f "$TOOLS/oldest/include/iconv.h" # it would hide the C library's
     [[ -d $TOOLS/oldest-cmake ]] || from_conda_forge "$TOOLS/oldest-cmake" cmake=3.22
     cmake() { "$TOOLS/oldest-cmake/bin/cmake" "$@"; }
     run_units oldest
