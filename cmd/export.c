@@ -31,8 +31,8 @@ int cli_export(const cli_arguments *arguments) {
     if (arguments->json)
         return print_json(options.out, exported);
     if (options.out && !arguments->quiet) {
-        printf("Done: %s row%s, %s in ", cli_count(exported.rows).text, cli_plural(exported.rows),
-               cli_bytes(exported.bytes).text);
+        printf("Done: %s row%s, %s in ", kingest_show_count(exported.rows).text,
+               cli_plural(exported.rows), kingest_show_bytes(exported.bytes).text);
         cli_put(stdout, options.out);
         printf("\n");
     }

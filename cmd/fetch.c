@@ -31,16 +31,16 @@ static void print_summary(const tally *total, const char *folder) {
     if (count == 1)
         cli_put(stdout, total->last_path);
     else
-        printf("%s files", cli_count(count).text);
+        printf("%s files", kingest_show_count(count).text);
     printf(" in ");
     cli_put(stdout, folder);
     if (count && !total->saved)
         printf(": up to date\n");
     else if (total->up_to_date)
-        printf(": saved %s, and %s up to date\n", cli_bytes(total->saved_bytes).text,
-               cli_count(total->up_to_date).text);
+        printf(": saved %s, and %s up to date\n", kingest_show_bytes(total->saved_bytes).text,
+               kingest_show_count(total->up_to_date).text);
     else
-        printf(": saved %s\n", cli_bytes(total->saved_bytes).text);
+        printf(": saved %s\n", kingest_show_bytes(total->saved_bytes).text);
 }
 
 int cli_fetch(const cli_arguments *arguments) {

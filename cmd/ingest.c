@@ -12,11 +12,11 @@ static void print_tables(const kingest_report *report) {
         width = cli_widen(width, report->tables[i].name, WIDEST_NAME);
     for (const kingest_table *table = report->tables; table < report->tables + shown; table++) {
         cli_put_cell(stdout, table->name, width);
-        printf(" %13s row%-1s %5zu column%-1s %9s", cli_count(table->rows_written).text,
+        printf(" %13s row%-1s %5zu column%-1s %9s", kingest_show_count(table->rows_written).text,
                cli_plural(table->rows_written), table->column_count,
-               cli_plural(table->column_count), cli_bytes(table->bytes).text);
+               cli_plural(table->column_count), kingest_show_bytes(table->bytes).text);
         if (table->rows_rejected)
-            printf("  %s set aside", cli_count(table->rows_rejected).text);
+            printf("  %s set aside", kingest_show_count(table->rows_rejected).text);
         printf("\n");
     }
     if (shown < report->table_count)
@@ -35,14 +35,14 @@ static void print_ending(const kingest_report *report) {
         printf("Failed in part, with %zu error%s. Written all the same: ", failures,
                cli_plural(failures));
     else if (rejected)
-        printf("Done, with %s bad row%s set aside: ", cli_count(rejected).text,
+        printf("Done, with %s bad row%s set aside: ", kingest_show_count(rejected).text,
                cli_plural(rejected));
     else
         printf("Done: ");
     printf("%zu table%s, %s row%s", report->table_count, cli_plural(report->table_count),
-           cli_count(rows).text, cli_plural(rows));
+           kingest_show_count(rows).text, cli_plural(rows));
     if (report->files_copied)
-        printf(" and %s copied file%s", cli_count(report->files_copied).text,
+        printf(" and %s copied file%s", kingest_show_count(report->files_copied).text,
                cli_plural(report->files_copied));
     printf(" in ");
     cli_put(stdout, report->out);

@@ -13,7 +13,7 @@ static void print_members(const kingest_report *report) {
         const char *fate = member->table    ? member->table
                            : member->copied ? "copied to files/"
                                             : NULL;
-        printf("%9s  ", cli_bytes(member->size).text);
+        printf("%9s  ", kingest_show_bytes(member->size).text);
         cli_put_cell(stdout, member->path, cli_widen(fate ? width : 0, member->path, SIZE_MAX));
         if (fate) {
             printf("  -> ");

@@ -119,7 +119,7 @@ static void put_outcomes(const markup *as) {
     PUT(as->section, "Exit codes");
     PUT(as->table, "Code");
     for (const cli_outcome *outcome = cli_outcomes; outcome->name; outcome++) {
-        PUT(as->term, cli_count((uint64_t)outcome->code).text);
+        PUT(as->term, kingest_show_count((uint64_t)outcome->code).text);
         if (outcome->status == KINGEST_OK)
             PUT(as->meaning, outcome->meaning);
         else

@@ -41,24 +41,30 @@ static void note(void *user, const char *text) {
     cli_say("note", text);
 }
 
-static void describe(const kingest_progress *now, char *line, size_t capacity) {
-    char total[48] = "", rows[48] = "", left[48] = "";
+static void describe(const kingest_progress *now, FILE *line) {
     double rate = (double)now->bytes / now->seconds;
+    bool has_total = now->bytes_total != KINGEST_UNKNOWN_SIZE && now->bytes;
+    (void)fputs(kingest_show_bytes(now->bytes).text, line);
+    if (has_total)
+        (void)fprintf(line, " of %s", kingest_show_bytes(now->bytes_total).text);
     if (now->rows)
-        (void)snprintf(rows, sizeof rows, ", %s rows", cli_count(now->rows).text);
-    if (now->bytes_total != KINGEST_UNKNOWN_SIZE && now->bytes) {
+        (void)fprintf(line, ", %s rows", kingest_show_count(now->rows).text);
+    (void)fprintf(line, ", %s/s", kingest_show_bytes((uint64_t)rate).text);
+    if (has_total) {
         unsigned long seconds = (unsigned long)((double)(now->bytes_total - now->bytes) / rate + 1);
-        (void)snprintf(total, sizeof total, " of %s", cli_bytes(now->bytes_total).text);
-        (void)snprintf(left, sizeof left, ", %lu:%02lu left", seconds / 60, seconds % 60);
+        (void)fprintf(line, ", %lu:%02lu left", seconds / 60, seconds % 60);
     }
-    (void)snprintf(line, capacity, "%s%s%s, %s/s%s  %s", cli_bytes(now->bytes).text, total, rows,
-                   cli_bytes((uint64_t)rate).text, left, now->member);
+    (void)fprintf(line, "  %s", now->member);
 }
 
 static void show_progress(void *user, const kingest_progress *now) {
     (void)user;
-    char line[512];
-    describe(now, line, sizeof line);
+    char line[512] = "";
+    FILE *stream = fmemopen(line, sizeof line - 1, "w");
+    if (!stream)
+        return;
+    describe(now, stream);
+    (void)fclose(stream); /* a long name is cut */
     if (isatty(STDERR_FILENO)) {
         struct winsize window;
         bool sized = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1;

@@ -13,8 +13,8 @@ static void print_table(const kingest_table *table) {
     cli_put(stdout, table->name);
     printf(": %zu column%s, from %s %s row%s\n  %-*s  %-9s %6s  examples\n", table->column_count,
            cli_plural(table->column_count), table->sampled ? "the first" : "all",
-           cli_count(table->rows_written).text, cli_plural(table->rows_written), (int)width,
-           "column", "type", "null");
+           kingest_show_count(table->rows_written).text, cli_plural(table->rows_written),
+           (int)width, "column", "type", "null");
     for (const kingest_column *c = table->columns; c < table->columns + table->column_count; c++) {
         printf("  ");
         cli_put_cell(stdout, c->name, width);

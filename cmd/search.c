@@ -63,10 +63,10 @@ static void print_table(const kingest_matches *matches, bool datasets) {
     for (size_t i = 0; i < matches->count; i++) {
         const kingest_match *match = &matches->items[i];
         if (datasets)
-            print_row(match->name, width, match->updated, cli_count(match->downloads).text,
-                      cli_bytes(match->bytes).text, match->title);
+            print_row(match->name, width, match->updated, kingest_show_count(match->downloads).text,
+                      kingest_show_bytes(match->bytes).text, match->title);
         else
-            print_row(match->name, width, match->deadline, cli_count(match->teams).text,
+            print_row(match->name, width, match->deadline, kingest_show_count(match->teams).text,
                       match->reward, match->title);
     }
 }

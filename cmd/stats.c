@@ -44,7 +44,7 @@ static int show(const cli_arguments *arguments) {
     int code = print_grid(view->tables);
     if (view->groups > groups)
         printf("(%s of %s groups shown; -n shows more, and --format csv all)\n",
-               cli_count(groups).text, cli_count(view->groups).text);
+               kingest_show_count(groups).text, kingest_show_count(view->groups).text);
     kingest_view_free(view);
     return code;
 }

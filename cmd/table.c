@@ -123,7 +123,8 @@ static void print_bands(cli_table *table) {
         done = shown.end;
     }
     if (done < columns)
-        printf("(%s of %s columns shown)\n", cli_count(done).text, cli_count(columns).text);
+        printf("(%s of %s columns shown)\n", kingest_show_count(done).text,
+               kingest_show_count(columns).text);
 }
 
 int cli_table_print(cli_table *table) {

@@ -1,6 +1,5 @@
 #include "terminal.h"
 
-#include <inttypes.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,28 +96,4 @@ void cli_put_styled(FILE *stream, const char *style, const char *text) {
         (void)fprintf(stream, "\033[%sm%s\033[m", style, text);
     else
         (void)fputs(text, stream);
-}
-
-cli_figure cli_bytes(uint64_t bytes) {
-    static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
-    cli_figure figure = {"?"};
-    double amount = (double)bytes;
-    size_t unit = 0;
-    for (; amount >= 999.95; unit++)
-        amount /= 1000;
-    if (bytes != KINGEST_UNKNOWN_SIZE)
-        (void)snprintf(figure.text, sizeof figure.text, "%.*f %s", unit > 0, amount, units[unit]);
-    return figure;
-}
-
-cli_figure cli_count(uint64_t count) {
-    cli_figure figure = {0};
-    char digits[24], *to = figure.text;
-    int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
-    for (int i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0)
-            *to++ = ',';
-        *to++ = digits[i];
-    }
-    return figure;
 }

@@ -45,10 +45,3 @@ int cli_exit_code(kingest_status status);
 /* Fills in a KINGEST_EUSAGE and returns false. */
 __attribute__((format(printf, 2, 3))) bool cli_usage_error(kingest_error *err, const char *format,
                                                            ...);
-
-/* Returned by value, so that several fit in one printf. */
-typedef struct {
-    char text[32];
-} cli_figure;
-cli_figure cli_bytes(uint64_t bytes); /* "34.9 kB"; "?" when unknown */
-cli_figure cli_count(uint64_t count); /* "1,234,567" */

@@ -34,9 +34,9 @@ static int print_tables(const kingest_verdict *verdict) {
         const kingest_checked_table *checked = &verdict->tables[i];
         size_t problems = checked->problems.count;
         cli_table_cell(&table, checked->name);
-        cli_table_cell(&table, cli_count(checked->rows).text);
-        cli_table_cell(&table, cli_count(checked->parts).text);
-        cli_table_cell(&table, cli_bytes(checked->bytes).text);
+        cli_table_cell(&table, kingest_show_count(checked->rows).text);
+        cli_table_cell(&table, kingest_show_count(checked->parts).text);
+        cli_table_cell(&table, kingest_show_bytes(checked->bytes).text);
         if (problems)
             cli_table_printf(&table, "%zu problem%s", problems, cli_plural(problems));
         else
