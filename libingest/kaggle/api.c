@@ -10,7 +10,7 @@
 #include "source/http_retry.h"
 #include "source/url.h"
 
-#define LARGEST_REPLY (32 * KI_MIB)
+#define LARGEST_REPLY (4 * KI_MIB) /* parsed, it can take forty times that */
 #define NO_CREDENTIAL "no credential was found. " KI_GET_A_TOKEN
 
 static bool is_loopback(const char *url) {
@@ -50,12 +50,18 @@ void ki_reply_free(ki_reply *reply) {
 static kingest_status read_json(ki_http *http, cJSON **out, kingest_error *err) {
     ki_buffer body = {0};
     kingest_status status = KINGEST_OK;
-    for (size_t got = 1; status == KINGEST_OK && got && body.size < LARGEST_REPLY;) {
+    for (size_t got = 1; status == KINGEST_OK && got && body.size <= LARGEST_REPLY;) {
         char *into = ki_buffer_reserve(&body, 64 * KI_KIB);
         status = into ? ki_http_read(http, into, 64 * KI_KIB, &got, err) : ki_out_of_memory(err);
         body.size += status == KINGEST_OK ? got : 0;
     }
-    *out = cJSON_Parse(ki_buffer_string(&body));
+    if (status == KINGEST_OK && body.size > LARGEST_REPLY)
+        status =
+            ki_fail(err, KINGEST_ENET,
+                    "the answer is over %zu MiB long, and none of Kaggle's is. Check any proxy, "
+                    "and KINGEST_API_URL",
+                    LARGEST_REPLY / KI_MIB);
+    *out = status == KINGEST_OK ? cJSON_Parse(ki_buffer_string(&body)) : NULL;
     ki_buffer_free(&body);
     return status;
 }

@@ -50,8 +50,8 @@ static kingest_status make_staging(ki_output *output, kingest_error *err) {
     return ki_make_own_folder(common, err);
 }
 
-kingest_status(ki_output_open)(ki_output *output, const char *folder, bool shared, ki_watch *watch,
-                               kingest_error *err) {
+kingest_status ki_output_open(ki_output *output, const char *folder, bool shared, ki_watch *watch,
+                              kingest_error *err) {
     if (!*folder)
         return ki_fail(err, KINGEST_EUSAGE, "the output folder's name is empty");
     *output = (ki_output){

@@ -82,11 +82,3 @@ kingest_status ki_output_add_file(ki_output *output, const char *name, ki_span t
 /* Puts all that was added in the place of what was there, the tables first, and syncs it. A failure
  * puts the old back. A kill leaves each table and each file old or new. Call it once. */
 kingest_status ki_output_commit(ki_output *output, kingest_error *err);
-
-/* Until ingest/run.c calls the functions above. */
-#define KI_SIXTH(a, b, c, d, e, f, ...) f
-#define KI_OPEN_ALONE(output, folder, err) (ki_output_open)(output, folder, false, &run->watch, err)
-#define ki_output_open(...)                                                                        \
-    KI_SIXTH(__VA_ARGS__, (ki_output_open), 0, KI_OPEN_ALONE, 0)(__VA_ARGS__)
-kingest_status ki_output_publish(ki_output *output, size_t id, const char *table,
-                                 kingest_error *err);

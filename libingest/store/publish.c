@@ -167,17 +167,6 @@ kingest_status ki_output_commit(ki_output *output, kingest_error *err) {
     return status;
 }
 
-kingest_status ki_output_publish(ki_output *output, size_t id, const char *table,
-                                 kingest_error *err) {
-    KI_TRY(ki_output_add_table(output, id, table, 0, err));
-    KI_TRY(ki_output_commit(output, err));
-    free(output->ledger.entries);
-    output->ledger = output->pending.files;
-    output->pending.files = (ki_ledger){0};
-    ki_pending_drop(output);
-    return KINGEST_OK;
-}
-
 void ki_pending_drop(ki_output *output) {
     ki_pending *pending = &output->pending;
     if (pending->moves_rejected)
