@@ -98,6 +98,12 @@ static bool is_bzip2(ki_span head) {
            (has_at(head, 4, ki_span_of("1AY&SY")) || has_at(head, 4, ki_span_of("\x17rE8P\x90")));
 }
 
+/* A table may have been unpacked on its way here and kept its name; a web page is no table. */
+static bool may_be_a_table(ki_span head) {
+    bool has_line = head.size >= KI_HEAD_SIZE || memchr(head.data, '\n', head.size);
+    return has_line && !memchr(head.data, 0, head.size) && head.data[0] != '<';
+}
+
 ki_packing ki_packing_of(ki_span head, const char *name) {
     for (size_t i = 0; i < KI_COUNT(signatures); i++)
         if (has_at(head, signatures[i].offset, signatures[i].bytes)) {
@@ -106,12 +112,14 @@ ki_packing ki_packing_of(ki_span head, const char *name) {
         }
     if (is_bzip2(head))
         return KI_BZIP2;
-    /* A table may have been unpacked on its way here and kept its name; a web page is no table. */
-    bool binary = memchr(head.data, 0, head.size);
-    bool has_line = head.size >= KI_HEAD_SIZE || memchr(head.data, '\n', head.size);
     ki_packing named = ki_named_archive(name);
-    if (named == KI_PLAIN || (has_line && !binary && head.data[0] != '<'))
+    if (named == KI_PLAIN || may_be_a_table(head))
         return KI_PLAIN;
     /* The oldest tars, and empty ones, have no signature. */
-    return named == KI_TAR && binary ? KI_TAR : KI_BROKEN_ARCHIVE;
+    return named == KI_TAR && memchr(head.data, 0, head.size) ? KI_TAR : KI_BROKEN_ARCHIVE;
+}
+
+bool ki_lost_its_signature(ki_span head, const char *name) {
+    const extension *last = last_extension(name, strlen(name));
+    return last && ki_is_compression(last->packing) && head.size && !may_be_a_table(head);
 }

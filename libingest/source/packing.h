@@ -19,6 +19,9 @@ typedef enum {
 } ki_packing;
 
 ki_packing ki_packing_of(ki_span head, const char *name);
+/* Whether a file with no signature is named as compressed, and yet is no text: it was cut, or
+ * damaged, in its first bytes. */
+bool ki_lost_its_signature(ki_span head, const char *name);
 
 static inline bool ki_is_compression(ki_packing packing) {
     return packing >= KI_GZIP && packing <= KI_ZSTD;

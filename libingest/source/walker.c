@@ -30,6 +30,8 @@ static kingest_status open_layers(layers *stack, ki_source *source, const char *
         ki_span head;
         KI_TRY(ki_reader_peek(reader, KI_HEAD_SIZE, &head, err));
         stack->packing = ki_packing_of(head, label);
+        if (stack->packing == KI_PLAIN && !stack->count && ki_lost_its_signature(head, label))
+            return ki_fail_damaged(err, label, "it is not compressed as its name says");
         if (stack->packing != KI_PLAIN)
             reader->chunk = KI_READER_CHUNK;
         if (!ki_is_compression(stack->packing))

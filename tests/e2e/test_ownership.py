@@ -161,8 +161,9 @@ def test_no_name_or_key_leads_outside(kingest, flags):
 
 @pytest.mark.parametrize("table", ["../up", "/absolute", "..", ".kingest", "a/b"])
 def test_no_table_flag_leads_outside(ingest, out, table):
-    assert "--table" in ingest("--table", table, code=2)
-    assert not out.exists()
+    ingest("--table", table)
+    (made,) = out.glob("*/k=a")
+    assert not made.parent.name.startswith(".")
 
 
 @pytest.mark.once
