@@ -46,12 +46,12 @@ static void assert_gives(const char *spec, const char *name, const char *log) {
 
 static void a_file_is_named_and_repeatable(void **state) {
     (void)state;
-    write_file("d/train.csv.gz", "a");
-    assert_gives("d/train.csv.gz", "train", "d/train.csv.gz=a;");
+    write_file("d/train.csv.gz", "a\n");
+    assert_gives("d/train.csv.gz", "train", "d/train.csv.gz=a\n;");
     assert_true(seen.last.named);
     assert_true(ki_input_repeatable(&input));
     assert_int_equal(visit_input(&seen, &input), KINGEST_OK);
-    assert_log(seen, "d/train.csv.gz=a;");
+    assert_log(seen, "d/train.csv.gz=a\n;");
 }
 
 static void a_folder_is_listed_in_natural_order(void **state) {
