@@ -10,8 +10,13 @@
  * also waits for what other programs have written, which may be far more. */
 #define MOST_SYNCED_SINGLY 64
 
-void ki_start_writeback(int fd) {
+static int start_writeback(int fd) {
     (void)sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE); /* the sync reports any failure */
+    return 0;
+}
+
+void ki_start_writeback(int fd) {
+    start_writeback(fd);
 }
 
 /* Some file systems cannot sync, or cannot sync a folder. */
@@ -36,6 +41,9 @@ static kingest_status sync_path(int (*sync_call)(int), const char *path, kingest
 kingest_status ki_sync_paths(kingest_strings paths, kingest_error *err) {
     if (paths.count > MOST_SYNCED_SINGLY)
         return sync_path(syncfs, paths.items[0], err);
+    /* The disk then writes them side by side, and a journal takes them in one go. */
+    for (size_t i = 1; i < paths.count; i++)
+        KI_TRY(sync_path(start_writeback, paths.items[i], err));
     for (size_t i = 0; i < paths.count; i++)
         KI_TRY(sync_path(fsync, paths.items[i], err));
     return KINGEST_OK;

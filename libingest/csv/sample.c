@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* All that a first MiB can hold. A longer text is taken for the sake of one long line. */
+#define MOST_RECORDS KI_MIB
+
 ki_span ki_sample_cell(ki_sample *sample, size_t record, size_t column) {
     const ki_sample_record *r = &sample->records[record];
     if (r->broken || column >= r->fields)
@@ -31,7 +34,7 @@ kingest_status ki_sample_split(ki_sample *sample, const ki_dialect *dialect, ki_
     KI_TRY(copy_text(sample, text, whole, err));
     const char *data = sample->text.data;
     ki_record_parser parser = {dialect, data, sample->text.size, .last = whole};
-    for (size_t at = 0, next; at < parser.size; at = next) {
+    for (size_t at = 0, next; at < parser.size && sample->count < MOST_RECORDS; at = next) {
         size_t first = sample->marks.size / sizeof(uint32_t);
         ki_record_end end = ki_record_parse(&parser, at, &sample->marks, &next);
         if (end == KI_RECORD_CUT)

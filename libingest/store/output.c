@@ -111,9 +111,9 @@ bool ki_output_is(const ki_output *output, ki_span folder) {
 }
 
 char *ki_output_staged_folder(const ki_output *output, size_t id) {
-    return ki_format("%s/table-%zu", output->staging, id);
+    return ki_format("%s/" KI_READY "table-%zu", output->staging, id);
 }
 
 char *ki_output_staged_rejected(const ki_output *output, size_t id) {
-    return ki_format("%s/rejected-%zu", output->staging, id);
+    return ki_format("%s/" KI_READY "rejected-%zu", output->staging, id);
 }

@@ -80,5 +80,6 @@ kingest_status ki_output_add_table(ki_output *output, size_t id, const char *tab
 kingest_status ki_output_add_file(ki_output *output, const char *name, ki_span text,
                                   kingest_error *err);
 /* Puts all that was added in the place of what was there, the tables first, and syncs it. A failure
- * puts the old back. A kill leaves each table and each file old or new. Call it once. */
+ * puts the old back. A kill leaves each table and each file old or new. Call it once, and last: it
+ * removes the other files in staging. */
 kingest_status ki_output_commit(ki_output *output, kingest_error *err);

@@ -2,6 +2,7 @@
  * new, and then swaps them. So wherever it stops, the next run knows every file for kingest's. */
 #include "store/publish.h"
 
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -99,7 +100,8 @@ kingest_status ki_output_add_table(ki_output *output, size_t id, const char *tab
 /* Takes `place`, which may be NULL. */
 static kingest_status stage_file(ki_output *output, ki_round round, char *place, ki_span text,
                                  kingest_error *err) {
-    char *staged = place ? ki_format("%s/%s", output->staging, ki_base_name(place)) : NULL;
+    char *staged =
+        place ? ki_format("%s/" KI_READY "%s", output->staging, ki_base_name(place)) : NULL;
     KI_TRY(add_move(&output->pending.moves[round], staged, place, err));
     KI_TRY(ki_write_file(staged, text.data, text.size, err));
     return ki_sync_later(&output->pending.unsynced, staged, err);
@@ -110,11 +112,23 @@ kingest_status ki_output_add_file(ki_output *output, const char *name, ki_span t
     return stage_file(output, KI_FILE_MOVES, ki_format("%s/%s", output->folder, name), text, err);
 }
 
+/* A sync of the whole file system would write these too, and then they take longer to remove. */
+static void remove_scratch_files(const ki_output *output) {
+    DIR *staging = opendir(output->staging);
+    if (!staging)
+        return;
+    for (const struct dirent *entry; (entry = readdir(staging));)
+        if (!ki_starts_with(entry->d_name, KI_READY))
+            (void)unlinkat(dirfd(staging), entry->d_name, 0); /* what is left goes at the close */
+    (void)closedir(staging);
+}
+
 static kingest_status prepare(ki_output *output, kingest_error *err) {
     ki_pending *pending = &output->pending;
     KI_TRY(ki_ledger_merge(&pending->files, &output->ledger, err));
     KI_TRY(stage_file(output, KI_LEDGER_MOVES, strdup(output->ledger_path),
                       ki_ledger_bytes(&pending->files), err));
+    remove_scratch_files(output);
     KI_TRY(ki_sync_paths(pending->unsynced, err));
     /* Again, since the sync may have taken long. */
     for (size_t i = 0; i < pending->tables.count; i++)
@@ -159,6 +173,9 @@ static void undo(ki_pending *pending) {
 }
 
 kingest_status ki_output_commit(ki_output *output, kingest_error *err) {
+    const ki_moves *moves = output->pending.moves;
+    if (!moves[KI_TABLE_MOVES].count && !moves[KI_FILE_MOVES].count)
+        return ki_sync_paths(output->pending.unsynced, err);
     output->retimed = false; /* the new ledger has those times */
     KI_TRY(prepare(output, err));
     kingest_status status = swap_all(output, err);

@@ -32,8 +32,8 @@ def out(kingest):
 def test_the_default_folder_and_what_is_in_it(kingest):
     kingest("ingest", write_files(kingest, {"pets.csv": "a,b\n1,2\n"}) / "pets.csv")
     files = snapshot(kingest.folder / "pets-parquet")
-    assert sorted(files) == ["pets/part-00000.parquet", "report.json", "schema.json"]
-    assert {json.loads(files[name])["format_version"] for name in sorted(files)[1:]} == {1}
+    assert sorted(files) == ["pets/part-00000.parquet", "report.html", "report.json", "schema.json"]
+    assert {json.loads(files[name])["format_version"] for name in sorted(files)[2:]} == {1}
 
 
 def test_a_table_is_replaced_and_earlier_ones_stay(kingest, out):
@@ -62,7 +62,15 @@ def test_a_failed_run_keeps_the_old_table(kingest, out):
 
 @pytest.mark.parametrize(
     "theirs",
-    ["t/notes.txt", "t/part-00000.parquet", "t", "report.json", "schema.json", "rejected/t.jsonl"],
+    [
+        "t/notes.txt",
+        "t/part-00000.parquet",
+        "t",
+        "report.json",
+        "report.html",
+        "schema.json",
+        "rejected/t.jsonl",
+    ],
 )
 @pytest.mark.parametrize("flags", [[], ["--force"]])
 def test_someone_elses_file_is_never_touched(kingest, theirs, flags):

@@ -5,11 +5,7 @@
 #include "base/hash.h"
 #include "support/check.h"
 #include "support/packers.h"
-
-#define LIST(...)                                                                                  \
-    (kingest_strings) {                                                                            \
-        (const char *[]){__VA_ARGS__}, KI_COUNT(((const char *[]){__VA_ARGS__}))                   \
-    }
+#include "support/scratch.h"
 
 const char *const units[] = {
     "s",           "t",       "u",    "rejected/t.jsonl", "rejected/u.jsonl", "files/d/x.bin",

@@ -5,7 +5,6 @@
 #include "support/check.h"
 
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include "base/text.h"
 #include "inject.h"
 #include "scenes.h"
+#include "support/scratch.h"
 
 static bool every_call;
 
@@ -153,11 +153,7 @@ static void a_kill_comes_before_each_disk_call(void **state) {
 
 int main(int count, char **arguments) {
     every_call = count > 1 && strcmp(arguments[1], "--every-call") == 0;
-    /* Thousands of tiny runs would mostly wait for the disk, and clear huge pages. */
-    (void)prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-    char folder[] = "/dev/shm/kingest-faults-XXXXXX";
-    if (!mkdtemp(folder) || chdir(folder) != 0)
-        return 1;
+    enter_scratch_folder();
     write_sources();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_allocation_fails),
@@ -165,7 +161,5 @@ int main(int count, char **arguments) {
         cmocka_unit_test(the_disk_fills_at_each_call),
         cmocka_unit_test(a_kill_comes_before_each_disk_call),
     };
-    int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    kingest_error err;
-    return ki_remove_tree(folder, &err) != KINGEST_OK || failed;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

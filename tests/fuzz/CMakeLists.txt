@@ -14,3 +14,5 @@ foreach(source ${targets})
     add_test(NAME ${program} COMMAND ${program} ${inputs})
   endif()
 endforeach()
+
+target_link_options(fuzz_parquet PRIVATE LINKER:--wrap=ki_crc32)

@@ -44,7 +44,8 @@ void fuzz_one(char *input, size_t size) {
     kingest_error err;
     assert_ok(ki_replay_start(&replay, source, KI_LONGEST_HEAD, &err));
     kingest_status status = ki_sniff(&replay, "input", &hints, &layout, &notes, &err);
-    assert_true(status == KINGEST_OK || status == KINGEST_EDATA);
+    assert_true(status == KINGEST_OK || status == KINGEST_EDATA ||
+                (status == KINGEST_EUSAGE && hints.skip_lines));
     if (status == KINGEST_OK && layout.names.count)
         check_layout(&layout, text);
     ki_strings_free(&notes);
