@@ -59,5 +59,6 @@ def with_spark(folder):
     return frame.orderBy("_metadata.file_path", "_metadata.row_index").toArrow()
 
 
+SPARK_MARKS = [pytest.mark.once, pytest.mark.xdist_group("spark")]
 FILTERING_READERS = [with_pyarrow, with_polars, with_duckdb]
-READERS = [*FILTERING_READERS, with_pandas, pytest.param(with_spark, marks=pytest.mark.once)]
+READERS = [*FILTERING_READERS, with_pandas, pytest.param(with_spark, marks=SPARK_MARKS)]
