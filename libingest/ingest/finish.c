@@ -109,9 +109,12 @@ static kingest_status reshape(ki_finisher *f, ki_field *fields, kingest_error *e
 static kingest_status add_empty_parts(ki_finisher *f, kingest_error *err) {
     const kingest_options *options = &f->crew->settings->options;
     size_t least = options->partition_by.count ? 1 : KI_MAX(1, options->partitions);
-    for (size_t partition = 0; partition < f->partition_count; partition++)
-        while (f->parts.counts[partition] < least)
+    for (size_t partition = 0; partition < f->partition_count; partition++) {
+        while (f->parts.counts[partition] < least) {
+            KI_TRY(ki_watch_check(f->crew->watch, err));
             KI_TRY(ki_parts_start(&f->parts, partition, NULL, err));
+        }
+    }
     return ki_parts_end(&f->parts, err);
 }
 
@@ -182,7 +185,8 @@ kingest_status ki_finish_table(ki_crew *crew, ki_table *table, const ki_output *
         .crew = crew,
         .table = table,
         .hands = calloc(crew->settings->threads, sizeof *f.hands),
-        .parts = {folder, &f.hive, .footer = {fields, count}, .fd = -1, .files = &table->files},
+        .parts = {folder, &f.hive, .footer = {fields, .field_count = count}, .fd = -1,
+                  .files = &table->files},
         .stored = calloc(count, sizeof *f.stored),
         .partition_count = 1,
         .numbers_fd = -1,

@@ -82,9 +82,8 @@ static kingest_status split_column(ki_hand *hand, const ki_column *column, const
 static kingest_status pack_waiting(ki_hand *hand, share *shares, size_t count) {
     ki_worker *worker = hand->worker;
     const ki_vector *waiting = (const ki_vector *)hand->slices.data;
-    size_t columns = hand->slices.size / sizeof *waiting / count;
-    for (size_t i = 0; i < count; i++)
-        KI_TRY(ki_spill_pack(&hand->spiller, waiting + i, columns, count, &worker->arenas[0],
+    for (size_t i = 0, all = hand->slices.size / sizeof *waiting; i < count; i++)
+        KI_TRY(ki_spill_pack(&hand->spiller, waiting + i, all / count, count, &worker->arenas[0],
                              &shares[i].block, &worker->err));
     hand->slices.size = 0;
     ki_arena_reset(&worker->arenas[1]);
@@ -166,9 +165,19 @@ static int by_bin(const void *left, const void *right) {
     return a->bin != b->bin ? (a->bin < b->bin ? -1 : 1) : (a->number < b->number ? -1 : 1);
 }
 
+static void end_decoding(ki_crew *crew) {
+    for (ki_worker *worker = crew->workers; worker < crew->workers + crew->settings->threads;
+         worker++) {
+        ki_arena_reset(&worker->scratch);
+        ki_buffer_free(&worker->bytes);
+    }
+    ki_pool_free(&crew->scratch_pool);
+}
+
 static kingest_status run_steps(ki_finisher *f, scatter *s, kingest_error *err) {
     plan_bins(f, s);
     KI_TRY(ki_run_on_groups(f, 0, f->group_count, true, spill_group, s, err));
+    end_decoding(f->crew);
     qsort(s->windows, s->window_count, sizeof *s->windows, by_bin);
     return ki_run_tasks(f, s->window_count, carve_window, s, err);
 }

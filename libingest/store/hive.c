@@ -1,6 +1,7 @@
 #include "store/hive.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/hash.h"
@@ -80,18 +81,21 @@ static kingest_status store(ki_hive_key *key, const char *why, const char *what,
 
 static kingest_status add_label(ki_hive_key *key, ki_span step, ki_map *taken, char **label,
                                 kingest_error *err) {
-    short_text wanted = {"null"};
+    short_text value = value_of(step), wanted = {"null"};
     if (step.size > 1)
-        *(char *)mempcpy(wanted.text, step.data + 1, step.size - 1) = '\0';
+        (void)snprintf(wanted.text, sizeof wanted.text, "%s%.*s", /* it fits */
+                       ki_reader_stumbles(key->field.type, value.text) ? "_" : "",
+                       (int)step.size - 1, step.data + 1);
     if (!(*label = ki_map_claim(taken, wanted.text)))
         return ki_out_of_memory(err);
     if (step.size == 1)
         return store(key, "pandas cannot read a null from a folder's name", "", err);
     if (strchr(wanted.text, CUT_MARK))
         return store(key, "some values are too long for a folder's name", "", err);
-    if (ki_reader_misreads(key->field.type, value_of(step).text))
-        return store(key, "some readers would take a folder's name for another value or type than ",
-                     wanted.text, err);
+    if (ki_reader_misreads(key->field.type, value.text))
+        return store(
+            key, "some readers would get a value or its type wrong from a folder's name, as in ",
+            *label, err);
     if (strcmp(*label, wanted.text) != 0)
         return store(key, "some disks ignore letter case, and only that sets apart ", wanted.text,
                      err);
@@ -101,11 +105,8 @@ static kingest_status add_label(ki_hive_key *key, ki_span step, ki_map *taken, c
 static kingest_status label_values(ki_hive *hive, size_t index, kingest_error *err) {
     ki_hive_key *key = &hive->keys[index];
     ki_map taken = {.ignore_case = true};
-    size_t *null_marker = ki_map_at(&taken, "__HIVE_DEFAULT_PARTITION__");
     key->labels = calloc(hive->trails.count, sizeof *key->labels);
-    kingest_status status = null_marker && key->labels ? KINGEST_OK : ki_out_of_memory(err);
-    if (null_marker)
-        *null_marker = 1;
+    kingest_status status = key->labels ? KINGEST_OK : ki_out_of_memory(err);
     for (size_t partition = 0; partition < hive->trails.count && !status; partition++) {
         ki_span step = step_of(hive, partition, index);
         size_t number = ki_set_add(&key->values, step);

@@ -1,6 +1,9 @@
 """Partitions one CSV file by its column `key` with one peer, and prints the seconds that it took.
 
 Usage: python -m bench.partition_peers TOOL SOURCE FOLDER [--line-breaks]
+
+Each sorts the whole table in memory first, the quickest way that we found: streaming shuffled rows
+into the folders took DuckDB and Polars several times as long.
 """
 
 import sys
@@ -15,11 +18,9 @@ def duckdb(source: Path, target: Path, line_breaks: bool) -> Work:
 
     database = duckdb.connect()
     database.execute("SET enable_progress_bar = false")
-    # By default it keeps 100 files open, and starts a new one whenever a key comes back.
-    database.execute("SET partitioned_write_max_open_files = 1000")
 
     def copy() -> None:
-        rows = database.read_csv(str(source), parallel=not line_breaks)
+        rows = database.read_csv(str(source), parallel=not line_breaks).order("key")
         rows.write_parquet(str(target), compression="zstd", partition_by=["key"])
 
     return copy
@@ -29,8 +30,8 @@ def polars(source: Path, target: Path, line_breaks: bool) -> Work:
     import polars
 
     def write() -> None:
-        folders = polars.PartitionBy(target, key="key", include_key=False)
-        polars.scan_csv(source, try_parse_dates=True).sink_parquet(folders, compression="zstd")
+        table = polars.read_csv(source, try_parse_dates=True).sort("key", maintain_order=True)
+        table.write_parquet(target, compression="zstd", partition_by="key")
 
     return write
 
@@ -38,7 +39,6 @@ def polars(source: Path, target: Path, line_breaks: bool) -> Work:
 def pyarrow(source: Path, target: Path, line_breaks: bool) -> Work:
     from pyarrow import csv, dataset
 
-    # All in memory at once: in a stream, each block would leave a row group in every file.
     def write() -> None:
         table = csv.read_csv(source, parse_options=csv.ParseOptions(newlines_in_values=line_breaks))
         dataset.write_dataset(

@@ -39,6 +39,10 @@ IN_THE_FILES = {
     "everything": ["007", "7", "NULL", "null", "é", "a/b", None, "..", "a\nb", "a\0b", " a"]
     + ["__HIVE_DEFAULT_PARTITION__", "2020-01-02", "true", "1.5", "a", "A", LONG, LONG + "x"],
     "leading zeros": ["007", "010"],
+    "ids beyond int64": ["9" * 45, "9" * 20, "1"],
+    "times of day": ["12:30", "12:30:00"],
+    "foreign digits": ["१२", "1𝟏"],
+    "infinity": [float("inf")],
     "only nulls": [None],
     "integers and nulls": [2**53 + 1, None, 1],
     "large integers": [3_000_000_000, 1],
@@ -254,3 +258,10 @@ def test_ten_thousand_keys_with_few_open_files(kingest):
 def test_more_keys_are_refused(kingest, flags):
     content = "k,a,b\n" + "".join(f"{n},{n // 100},{n % 100}\n" for n in range(10_001))
     assert "--partitions" in refusal_of_text(kingest, content, *flags, code=2)
+
+
+def test_our_own_reader_restores_the_keys(kingest):
+    content = "day,x,id,code\n2024-01-02,0.5,a/b,007\n2024-01-02,1.5,é,\n2024-01-10,2.5,a/b,007\n"
+    table = ingest_text(kingest, content, "--partition-by=day,id,code")
+    kingest("verify", table.out)
+    assert kingest("export", table.folder).stdout == content
