@@ -42,10 +42,23 @@ if(KINGEST_ISAL AND ISAL_FOUND)
   list(APPEND linked_modules libisal)
   add_compile_definitions(KI_HAVE_ISAL="${ISAL_VERSION}")
 endif()
-pkg_check_modules(LINKED REQUIRED IMPORTED_TARGET ${linked_modules})
+# One at a time, since each may be under a prefix of its own.
+foreach(module IN LISTS linked_modules)
+  pkg_check_modules(${module} REQUIRED ${module})
+  list(APPEND linked_libraries ${${module}_LINK_LIBRARIES})
+  list(APPEND library_folders ${${module}_LIBRARY_DIRS})
+  include_directories(SYSTEM ${${module}_INCLUDE_DIRS})
+endforeach()
 # These are not linked: libingest/source/libraries.c loads them on first use.
 pkg_check_modules(LOADED REQUIRED IMPORTED_TARGET libcurl libarchive)
-set(system_libraries ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
+include_directories(SYSTEM ${LOADED_INCLUDE_DIRS})
+list(APPEND linked_libraries ${CMAKE_THREAD_LIBS_INIT} ${CMAKE_DL_LIBS} m)
+
+list(APPEND library_folders ${LOADED_LIBRARY_DIRS})
+list(REMOVE_ITEM library_folders ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+list(APPEND CMAKE_INSTALL_RPATH ${library_folders})
+# Otherwise CMake pads a built file's RUNPATH with empty entries, which mean the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 # Lets the target's sources `#include "NAME.inc"`, a list of the bytes of each file that matches.
 function(embed target)
@@ -63,9 +76,9 @@ endfunction()
 # Compiled once; the command and the unit tests link the objects, C users one of the libraries.
 file(GLOB library_sources CONFIGURE_DEPENDS libingest/*/*.c)
 add_library(ingest_objects OBJECT ${library_sources})
-target_include_directories(ingest_objects PUBLIC include PRIVATE libingest ${LOADED_INCLUDE_DIRS})
+target_include_directories(ingest_objects PUBLIC include PRIVATE libingest)
 target_compile_definitions(ingest_objects PRIVATE KINGEST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ingest_objects PUBLIC PkgConfig::LINKED ${system_libraries})
+target_link_libraries(ingest_objects PUBLIC ${linked_libraries})
 embed(ingest_objects libingest/report/*.html libingest/report/*.css)
 
 add_library(ingest SHARED $<TARGET_OBJECTS:ingest_objects>)
@@ -73,7 +86,7 @@ set_target_properties(ingest PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 add_library(ingest_static STATIC $<TARGET_OBJECTS:ingest_objects>)
 set_target_properties(ingest_static PROPERTIES OUTPUT_NAME ingest)
 foreach(library ingest ingest_static)
-  target_link_libraries(${library} PRIVATE ${LINKED_LINK_LIBRARIES} ${system_libraries})
+  target_link_libraries(${library} PRIVATE ${linked_libraries})
   target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endforeach()
 

@@ -1,7 +1,7 @@
 # What `cmake --install` installs. Nothing in it names the prefix, so it can be moved.
 
 # pack.sh puts there the libraries that a fresh machine lacks.
-set_target_properties(kingest PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/kingest")
+set_property(TARGET kingest APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib/kingest")
 install(TARGETS kingest)
 install(TARGETS ingest ingest_static EXPORT kingest INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/kingest TYPE INCLUDE)
@@ -14,7 +14,8 @@ install(EXPORT kingest FILE kingestConfig.cmake NAMESPACE kingest:: DESTINATION 
 
 file(RELATIVE_PATH includes_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR}
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN LINKED_LDFLAGS " " linked_flags)
+list(TRANSFORM linked_libraries REPLACE "^[a-z].*" "-l\\0" OUTPUT_VARIABLE private_flags)
+list(JOIN private_flags " " private_flags)
 configure_file(packaging/kingest.pc.in kingest.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/kingest.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -77,6 +77,11 @@ def test_from_the_deb(kingest, kaggle, repository):
     assert set(exported) == set(re.findall(r"^KINGEST_API [^(]*?(kingest_\w+)\(", headers, re.M))
 
 
+def test_no_library_is_loaded_from_the_current_folder(kingest):
+    (kingest.folder / "libz.so.1").write_text("a downloaded file")
+    kingest("--version")
+
+
 def test_the_bootstrap_script_is_safe_to_run_twice(kingest, kaggle):
     kaggle.add_competition("titanic", {"train.csv": b"id,fare\n1,7.25\n2\n3,8\n"})
     script, project = ROOT / "examples/bootstrap.sh", kingest.folder / "titanic"
