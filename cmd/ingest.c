@@ -17,7 +17,7 @@ static void print_tables(const kingest_report *report) {
                cli_plural(table->column_count), kingest_show_bytes(table->bytes).text);
         if (table->rows_rejected)
             printf("  %s set aside", kingest_show_count(table->rows_rejected).text);
-        printf("\n");
+        printf("%s\n", table->up_to_date ? "  up to date" : "");
     }
     if (shown < report->table_count)
         printf("and %zu more, which report.json lists\n", report->table_count - shown);

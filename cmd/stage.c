@@ -1,9 +1,17 @@
-#include "cli.h"
+#include "results.h"
 #include "terminal.h"
 
 int cli_stage(const cli_arguments *arguments) {
-    (void)arguments;
     kingest_error err;
-    cli_usage_error(&err, "stage is not built yet");
-    return cli_fail(&err);
+    if (kingest_stage(arguments->operands, arguments->members, &arguments->options, &err) !=
+        KINGEST_OK)
+        return cli_fail(&err);
+    cli_end_progress();
+    size_t count = arguments->members.count;
+    if (arguments->json)
+        printf("{\"staged\": %zu}\n", count);
+    else if (!arguments->quiet)
+        printf("Done: %zu member%s staged. kingest ingest, with the same flags, makes the tables\n",
+               count, cli_plural(count));
+    return 0;
 }

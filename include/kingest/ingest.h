@@ -65,6 +65,11 @@ typedef struct {
 /* Writes the tables, report.json and schema.json. */
 KINGEST_API kingest_status kingest_ingest(kingest_strings sources, const kingest_options *options,
                                           kingest_report **report, kingest_error *err);
+/* One task's share of an ingest: reads the `members`, as kingest_list() names them, and leaves them
+ * in `out`. Any number of tasks may run at once, on machines that share the folder, and a task may
+ * be repeated. kingest_ingest() with the same options then makes the tables. */
+KINGEST_API kingest_status kingest_stage(kingest_strings sources, kingest_strings members,
+                                         const kingest_options *options, kingest_error *err);
 /* Writes nothing. Judges the first MiB of each member, or with `full` all of it. */
 KINGEST_API kingest_status kingest_draft(kingest_strings sources, const kingest_options *options,
                                          bool full, kingest_report **report, kingest_error *err);

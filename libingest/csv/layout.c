@@ -58,8 +58,8 @@ static kingest_status note_top(ki_sniffer *s, ki_top_row top, kingest_error *err
     if (top == KI_TOP_IS_DATA)
         return ki_strings_add(s->notes, err,
                               "line %" PRIu64 " looks like data, so there is no "
-                              "header; --header takes it for names, and --names gives some",
-                              line);
+                              "header; --header takes it for names%s",
+                              line, s->hints->names.count ? "" : ", and --names gives some");
     size_t lower = top == KI_TOP_UNKNOWN ? likelier_header(s) : 0;
     if (lower)
         return ki_strings_add(s->notes, err,

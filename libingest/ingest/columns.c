@@ -5,6 +5,7 @@
 
 #include "base/near.h"
 #include "ingest/member.h"
+#include "ingest/recipe.h"
 #include "schema/fill.h"
 #include "schema/header.h"
 
@@ -246,6 +247,8 @@ kingest_status ki_columns_choose(const ki_settings *settings, ki_shard *shard, k
     shard->columns = calloc(fields, sizeof *shard->columns);
     kingest_status status =
         c.old_names && c.names && c.places && shard->columns ? choose(&c) : ki_out_of_memory(err);
+    if (status == KINGEST_OK)
+        status = ki_recipe_of_shard(settings, shard, &shard->recipe, err);
     ki_header_free(&c.header);
     free(c.old_names);
     free(c.names);
@@ -273,11 +276,21 @@ static kingest_status refuse(ki_scoped_flag flag, const char *name, ki_shard *co
     return status;
 }
 
+static const char *first_unfound(const ki_settings *settings, ki_scoped_flag *flag) {
+    for (*flag = 0; *flag < KI_COLUMN_FLAG_COUNT; ++*flag)
+        KI_EACH_SCOPED (scoped, settings->lists[*flag])
+            if (scoped->glob && !scoped->used)
+                return scoped->glob;
+    return NULL;
+}
+
+bool ki_columns_all_found(const ki_settings *settings) {
+    return !first_unfound(settings, &(ki_scoped_flag){0});
+}
+
 kingest_status ki_columns_check_flags(const ki_settings *settings, ki_shard *const *shards,
                                       size_t count, kingest_error *err) {
-    for (ki_scoped_flag flag = 0; flag < KI_COLUMN_FLAG_COUNT; flag++)
-        KI_EACH_SCOPED (scoped, settings->lists[flag])
-            if (scoped->glob && !scoped->used)
-                return refuse(flag, scoped->glob, shards, count, err);
-    return KINGEST_OK;
+    ki_scoped_flag flag;
+    const char *name = first_unfound(settings, &flag);
+    return name ? refuse(flag, name, shards, count, err) : KINGEST_OK;
 }

@@ -5,9 +5,10 @@
 kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watch,
                             kingest_error *err) {
 
-    *crew = (ki_crew){settings, watch, .scratch_pool.lock = PTHREAD_MUTEX_INITIALIZER,
+    *crew = (ki_crew){settings, watch, .team = KI_TEAM(settings->threads),
+                      .scratch_pool.lock = PTHREAD_MUTEX_INITIALIZER,
                       .workers = calloc(settings->threads, sizeof *crew->workers)};
-    for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
+    for (size_t i = 0; i < KI_MOST_LANES; i++)
         crew->pools[i] = (ki_pool){.lock = PTHREAD_MUTEX_INITIALIZER};
     if (!crew->workers)
         return ki_out_of_memory(err);
@@ -15,16 +16,18 @@ kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watc
         worker->converter.simd = settings->kernel != KI_KERNEL_SCALAR;
         worker->scratch.pool = &crew->scratch_pool;
         worker->encoder.pages.level = (int)settings->options.level;
-        for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
+        for (size_t i = 0; i < KI_MOST_LANES; i++)
             worker->arenas[i].pool = &crew->pools[i];
     }
     return KINGEST_OK;
 }
 
 void ki_crew_end_reading(ki_crew *crew) {
-    for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
+    ki_team_end(&crew->team);
+    for (size_t i = 0; i < KI_MOST_LANES; i++)
         ki_pool_free(&crew->pools[i]);
-    ki_replay_free(&crew->replay);
+    for (size_t i = 0; crew->workers && i < crew->settings->threads; i++)
+        ki_replay_free(&crew->workers[i].replay);
 }
 
 void ki_crew_free(ki_crew *crew) {
@@ -40,10 +43,10 @@ void ki_crew_free(ki_crew *crew) {
                                 &worker->bytes,   &worker->verdicts, &worker->keys};
         for (size_t i = 0; i < KI_COUNT(buffers); i++)
             ki_buffer_free(buffers[i]);
-        for (size_t i = 0; i < KI_MOST_GROUPS_IN_FLIGHT; i++)
+        for (size_t i = 0; i < KI_MOST_LANES; i++)
             ki_arena_reset(&worker->arenas[i]);
     }
-    free(crew->workers);
     ki_pool_free(&crew->scratch_pool);
     ki_crew_end_reading(crew);
+    free(crew->workers);
 }

@@ -1,6 +1,7 @@
 /* What each thread keeps from one member to the next, so that memory is faulted in once. */
 #pragma once
 
+#include "base/team.h"
 #include "base/watch.h"
 #include "csv/block.h"
 #include "ingest/settings.h"
@@ -8,8 +9,6 @@
 #include "parquet/decoder.h"
 #include "parquet/encoder.h"
 #include "schema/convert.h"
-
-#define KI_MOST_GROUPS_IN_FLIGHT 8
 
 typedef struct {
     ki_block block;
@@ -24,8 +23,9 @@ typedef struct {
     ki_buffer verdicts;
     ki_buffer keys;
     size_t key_count;
-    ki_arena arenas[KI_MOST_GROUPS_IN_FLIGHT];
-    ki_arena scratch; /* for one column as it is mended */
+    ki_replay replay;               /* of the member that this thread has started */
+    ki_arena arenas[KI_MOST_LANES]; /* for each group in flight */
+    ki_arena scratch;               /* for one column as it is mended */
     kingest_error err;
 } ki_worker;
 
@@ -33,10 +33,13 @@ typedef struct ki_crew {
     ki_settings *settings;
     ki_watch *watch;
     const char *staging; /* NULL when nothing is stored */
-    /* One for each group in flight, so that the peak is reached early and then stays. */
-    ki_pool pools[KI_MOST_GROUPS_IN_FLIGHT];
+    ki_team team;
+    atomic_size_t segments; /* how many have been opened */
+    atomic_bool failed;     /* so the members that are being read may stop */
+    /* Each of the first threads brings one group in flight to the member that it works on. With a
+     * pool for each, the peak is reached early and then stays. */
+    ki_pool pools[KI_MOST_LANES];
     ki_pool scratch_pool;
-    ki_replay replay;
     ki_worker *workers; /* settings->threads of them */
 } ki_crew;
 

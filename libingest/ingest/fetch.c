@@ -17,15 +17,15 @@ static kingest_status open_input(ki_fetch *fetch, const char *source, kingest_er
     KI_TRY(ki_handle_parse(source, options->kind, &handle, err));
     if ((handle.kind == KI_COMPETITION || handle.kind == KI_DATASET) && names_one_file(options)) {
         const char *file = options->files.items[0];
-        KI_TRY(ki_kaggle_download(&handle, file, &fetch->watch, &fetch->input.blob, err));
+        KI_TRY(ki_kaggle_download(&handle, file, NULL, &fetch->watch, &fetch->input.blob, err));
         if (fetch->input.blob) {
             fetch->alone = file;
             fetch->input.named = true;
             return KINGEST_OK;
         }
     }
-    return ki_resolve(source, options->kind, (kingest_strings){0}, &fetch->watch, &fetch->input,
-                      err);
+    return ki_resolve(source, options->kind, (kingest_strings){0}, NULL, &fetch->watch,
+                      &fetch->input, err);
 }
 
 static bool wants_members(const ki_fetch *fetch) {

@@ -143,8 +143,10 @@ static kingest_status write_parts(ki_finisher *f, ki_field *fields, kingest_erro
                                ki_table_nulls(column) > 0};
         f->stored[i] = i;
     }
-    for (size_t i = 0; i < settings->threads; i++)
+    for (size_t i = 0; i < settings->threads; i++) {
         f->hands[i].worker = &f->crew->workers[i];
+        f->hands[i].worker->encoder.pages.hasty = false;
+    }
     const kingest_options *options = &settings->options;
     bool by_rows = options->part_rows || (options->partitions && !options->partition_by.count);
     f->parts.part_size = by_rows && !options->part_size ? KI_ANY_SIZE : settings->part_size;

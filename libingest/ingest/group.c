@@ -25,6 +25,7 @@ kingest_status ki_group_encode(const ki_group *g, const ki_shard *shard, size_t 
                        losses, &worker->scratch, &worker->err));
     }
     ki_column whole = ki_column_of(vectors, count, reading.type);
+    worker->encoder.pages.hasty = shard->key_count > 0;
     KI_TRY(ki_encode_chunk(&worker->encoder, &whole, arena, &g->chunks[column], &worker->err));
     bool indexed = g->chunks[column].chunk.encoding == KI_RLE_DICTIONARY;
     return ki_survey_add(g->survey, &worker->profiler, column, &whole,

@@ -6,8 +6,7 @@
 typedef struct {
     ki_buffer batches; /* ki_batch *, in order; NULL while it is being typed */
     ki_survey *survey;
-    size_t number;      /* among the segment's groups, which all have rows */
-    uint64_t first_row; /* among the shard's; both are known once encoding starts */
+    uint64_t first_row; /* among the shard's; known once encoding starts */
     size_t typing;
     size_t text_size;
     size_t memory;

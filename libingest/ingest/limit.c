@@ -30,6 +30,7 @@ static bool name_mates(const ki_settings *settings, const ki_shard *shard, ki_bu
 kingest_status ki_limit_guess(ki_limiter *limiter, const ki_settings *settings, ki_shard *shard,
                               kingest_error *err) {
     shard->quota = settings->limit;
+    shard->has_quota = true;
     if (!settings->options.limit || shard->maybe_table) /* which may not last */
         return KINGEST_OK;
     ki_buffer name = {0};
@@ -72,6 +73,7 @@ ki_shard *ki_limit_settle(const ki_planned_table *table, uint64_t limit) {
         } else if (shard->state == KI_PAST_LIMIT || shard->rows.kept > limit ||
                    (shard->rows.limited && shard->rows.kept < limit)) {
             shard->quota = limit;
+            shard->has_quota = true;
             return shard;
         } else {
             limit -= shard->rows.kept;

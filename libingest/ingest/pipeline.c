@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/set.h"
-#include "base/threads.h"
 #include "csv/reader.h"
 #include "ingest/group.h"
 #include "ingest/rows.h"
@@ -18,6 +17,8 @@
 typedef struct {
     ki_crew *crew;
     ki_shard *shard;
+    size_t thread; /* that started it */
+    ki_replay *replay;
     size_t columns;
     bool sample;
     ki_csv_reader reader;
@@ -26,11 +27,14 @@ typedef struct {
 
     pthread_mutex_t lock; /* for all below, and for the shard's evidence and counts */
     pthread_cond_t changed;
-    ki_group groups[KI_MOST_GROUPS_IN_FLIGHT];
-    size_t ring;
-    size_t filling; /* counts on, and is taken modulo `ring`, as is `oldest` */
+    ki_group groups[KI_MOST_LANES]; /* by slot, which is the number of the thread that brought it */
+    unsigned free_slots;            /* a bit for each */
+    size_t slots[KI_MOST_LANES];    /* of the groups in flight, in a ring */
+    size_t opened;                  /* these three count groups */
+    size_t filling;
     size_t oldest;
-    size_t groups_placed;
+    size_t busy; /* threads in a task */
+
     uint64_t rows_placed;
     ki_row_place place; /* of the next block */
     ki_set keys;        /* hashes of some of those of --partition-by */
@@ -47,6 +51,10 @@ typedef struct {
     kingest_status status;
     kingest_error *err;
 } pipeline;
+
+static size_t slot_of(const pipeline *p, size_t group) {
+    return p->slots[group % KI_MOST_LANES];
+}
 
 /* The tasks are called with the lock, and let go of it while they work. */
 
@@ -69,6 +77,8 @@ typedef struct {
 static kingest_status next_block(pipeline *p, ki_worker *worker, turn *t) {
     ki_block *block = &worker->block;
     KI_TRY(ki_watch_check(p->crew->watch, &worker->err));
+    if (p->crew->failed)
+        return ki_fail(&worker->err, KINGEST_ECANCELLED, "another member failed");
     KI_TRY(ki_csv_next(&p->reader, p->block_size, block, &worker->err));
     if (!p->place.first_row && ki_block_rows(block))
         p->place.salt = ki_rows_salt(block);
@@ -89,7 +99,7 @@ static kingest_status read_block(pipeline *p, ki_worker *worker, turn *t) {
     kingest_status status = next_block(p, worker, t);
     pthread_mutex_lock(&p->lock);
     p->reading = false;
-    const ki_replay *replay = &p->crew->replay;
+    const ki_replay *replay = p->replay;
     bool lost = p->crew->staging && !p->storing;
     if (p->reader.quotes_are_text)
         p->end = KI_PASS_QUOTES_ARE_TEXT;
@@ -141,7 +151,7 @@ static kingest_status make_batch(pipeline *p, ki_worker *worker, turn *t, ki_are
 }
 
 static kingest_status type_block(pipeline *p, ki_worker *worker, turn *t) {
-    size_t slot = p->filling % p->ring;
+    size_t slot = slot_of(p, p->filling);
     ki_group *g = &p->groups[slot];
     ki_batch *batch = NULL;
     size_t index = ki_group_batch_count(g);
@@ -183,10 +193,23 @@ static kingest_status type_block(pipeline *p, ki_worker *worker, turn *t) {
     return count_keys(p, worker);
 }
 
+static kingest_status open_group(pipeline *p, kingest_error *err) {
+    size_t slot = (size_t)__builtin_ctz(p->free_slots);
+    ki_group *g = &p->groups[slot];
+    p->free_slots &= p->free_slots - 1;
+    p->slots[p->opened++ % KI_MOST_LANES] = slot;
+    /* One more, for the --source-column. */
+    if (!g->chunks && !(g->chunks = malloc((p->columns + 1) * sizeof *g->chunks)))
+        return ki_out_of_memory(err);
+    return KINGEST_OK;
+}
+
 static void read_and_type(pipeline *p, ki_worker *worker) {
     size_t block = p->blocks++;
     turn t = {0};
-    kingest_status status = read_block(p, worker, &t);
+    kingest_status status = p->opened > p->filling ? KINGEST_OK : open_group(p, &worker->err);
+    if (status == KINGEST_OK)
+        status = read_block(p, worker, &t);
     if (status == KINGEST_OK)
         status = type_block(p, worker, &t);
     record(p, status, worker, block);
@@ -203,7 +226,7 @@ static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
     g->columns_taken = to;
     if (!from && g->rows) {
         g->survey = p->survey;
-        g->number = p->groups_placed++;
+
         g->first_row = p->rows_placed;
         p->rows_placed += g->rows;
     }
@@ -234,7 +257,7 @@ static void empty_slot(pipeline *p, size_t slot) {
 }
 
 static void write_group(pipeline *p, ki_worker *worker) {
-    size_t slot = p->oldest % p->ring;
+    size_t slot = slot_of(p, p->oldest);
     if (p->storing) {
         p->writing = true;
         pthread_mutex_unlock(&p->lock);
@@ -246,25 +269,26 @@ static void write_group(pipeline *p, ki_worker *worker) {
         record(p, status, worker, SIZE_MAX);
     }
     empty_slot(p, slot);
+    p->free_slots |= 1U << slot;
     p->oldest++;
 }
 
 static bool take_task(pipeline *p, ki_worker *worker) {
     if (p->oldest < p->filling && !p->writing &&
-        p->groups[p->oldest % p->ring].columns_done == p->columns) {
+        p->groups[slot_of(p, p->oldest)].columns_done == p->columns) {
         write_group(p, worker);
         return true;
     }
-    if (!p->ended && !p->reading && p->filling < p->oldest + p->ring) {
+    if (!p->ended && !p->reading && (p->opened > p->filling || p->free_slots)) {
         read_and_type(p, worker);
         return true;
     }
     for (size_t number = p->oldest; number < p->filling; number++) {
-        const ki_group *g = &p->groups[number % p->ring];
+        const ki_group *g = &p->groups[slot_of(p, number)];
         if (g->typing)
             break;
         if (g->columns_taken < p->columns) {
-            encode_columns(p, worker, number % p->ring);
+            encode_columns(p, worker, slot_of(p, number));
             return true;
         }
     }
@@ -274,19 +298,29 @@ static bool take_task(pipeline *p, ki_worker *worker) {
 static void work(void *shared, size_t thread) {
     pipeline *p = shared;
     pthread_mutex_lock(&p->lock);
+    if (thread < KI_MOST_LANES && thread != p->thread)
+        p->free_slots |= 1U << thread;
     while (p->status == KINGEST_OK && !(p->ended && p->oldest == p->filling)) {
-        if (take_task(p, &p->crew->workers[thread]))
+        p->busy++;
+        bool worked = take_task(p, &p->crew->workers[thread]);
+        p->busy--;
+        if (worked)
             pthread_cond_broadcast(&p->changed);
         else
             pthread_cond_wait(&p->changed, &p->lock);
     }
+    /* After a failure, the slot may still be in use, and this thread is to take it elsewhere. */
+    while (p->busy)
+        pthread_cond_wait(&p->changed, &p->lock);
+    if (thread < KI_MOST_LANES)
+        empty_slot(p, thread);
     pthread_mutex_unlock(&p->lock);
 }
 
 /* The first block goes alone: it shows how long rows are, and a small member needs no threads. */
 static kingest_status start(pipeline *p) {
     const ki_settings *settings = p->crew->settings;
-    ki_worker *worker = p->crew->workers;
+    ki_worker *worker = &p->crew->workers[p->thread];
     size_t scale = KI_MIN(16, 1 + (p->columns - 1) / COLUMNS_WITHIN_BUDGET);
     size_t head = KI_MIB - KI_MIN(KI_MIB - 1, p->shard->layout.data_offset);
     p->group_size = KI_MIN(settings->group_size * scale, 1024 * KI_MIB);
@@ -297,7 +331,7 @@ static kingest_status start(pipeline *p) {
     read_and_type(p, worker);
     pthread_mutex_unlock(&p->lock);
     KI_TRY(p->status);
-    if (p->storing && !p->ended && !p->crew->replay.overrun && ki_shard_lost_spelling(p->shard)) {
+    if (p->storing && !p->ended && !p->replay->overrun && ki_shard_lost_spelling(p->shard)) {
         p->end = KI_PASS_CUT_SHORT; /* 1.250 came before a column of decimal commas */
         p->ended = true;
     }
@@ -308,57 +342,60 @@ static kingest_status start(pipeline *p) {
     size_t overhead = p->columns * sizeof(ki_vector);
     if (!settings->block_size)
         p->block_size = KI_MIN(KI_MAX(wanted, USUAL_BLOCK), p->group_size);
-    p->memory_per_byte = (double)(p->groups[0].memory - overhead) / (double)text_size +
+    p->memory_per_byte = (double)(p->groups[p->thread].memory - overhead) / (double)text_size +
                          (double)overhead / (double)p->block_size;
     return KINGEST_OK;
 }
 
-kingest_status ki_pipeline_run(ki_crew *crew, ki_shard *shard, bool sample, ki_pass_end *end,
-                               kingest_error *err) {
+static kingest_status open_stores(pipeline *p) {
+    ki_crew *crew = p->crew;
+    size_t stored_columns = p->columns + (crew->settings->options.source_column != NULL);
+    KI_TRY(ki_segment_open(&p->writer, &p->shard->segment, crew->staging, crew->segments++,
+                           stored_columns, crew->settings->part_size, p->err));
+    return ki_survey_open(p->columns, &p->survey, p->err);
+}
+
+kingest_status ki_pipeline_run(ki_crew *crew, size_t thread, ki_shard *shard, bool sample,
+                               ki_pass_end *end, kingest_error *err) {
     const ki_settings *settings = crew->settings;
+    ki_worker *worker = &crew->workers[thread];
     pipeline p = {
         .crew = crew,
         .shard = shard,
+        .thread = thread,
+        .replay = &worker->replay,
         .columns = shard->column_count,
-        .place.quota = shard->quota,
-        .ended = !shard->quota,
         .sample = sample,
-        .reader = {&crew->replay.source, &shard->layout, shard->path, settings->kernel,
+        .reader = {&worker->replay.source, &shard->layout, shard->path, settings->kernel,
                    .pad = settings->bad_rows == KI_PAD},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
-        .ring = KI_MIN(KI_MOST_GROUPS_IN_FLIGHT, settings->threads),
+        .free_slots = 1U << thread,
+        .place.quota = shard->quota,
         .storing = crew->staging != NULL,
+        .ended = !shard->quota,
         .err = err,
     };
-    KI_TRY(ki_replay_seek(&crew->replay, shard->layout.data_offset, err));
-    size_t stored_columns = p.columns + (settings->options.source_column != NULL);
-    ki_encoded_chunk *chunks = malloc(p.ring * stored_columns * sizeof *chunks);
-    if (!chunks)
-        return ki_out_of_memory(err);
-    for (size_t slot = 0; slot < p.ring; slot++)
-        p.groups[slot].chunks = chunks + slot * stored_columns;
-    if (crew->staging)
-        p.status = ki_segment_open(&p.writer, &shard->segment, crew->staging, shard->id,
-                                   stored_columns, settings->part_size, err);
-    if (crew->staging && p.status == KINGEST_OK)
-        p.status = ki_survey_open(p.columns, &p.survey, err);
+    KI_TRY(ki_replay_seek(p.replay, shard->layout.data_offset, err));
     shard->rows.limited = p.ended;
+    p.status = crew->staging ? open_stores(&p) : KINGEST_OK;
     if (p.status == KINGEST_OK && !p.ended)
         p.status = start(&p);
-    ki_run_threads(p.ended || p.status != KINGEST_OK ? 1 : settings->threads, work, &p);
+    if (p.ended || p.status != KINGEST_OK)
+        work(&p, thread);
+    else
+        ki_team_share(&crew->team, thread, work, &p);
     if (crew->staging)
-        record(&p, ki_segment_close(&p.writer, &crew->workers->err), crew->workers, SIZE_MAX);
+        record(&p, ki_segment_close(&p.writer, &worker->err), worker, SIZE_MAX);
     if (p.storing && p.status == KINGEST_OK)
         p.status = ki_survey_save(p.survey, &shard->segment, err);
     ki_survey_free(p.survey);
-    for (size_t slot = 0; slot < p.ring; slot++) {
-        empty_slot(&p, slot);
+    for (size_t slot = 0; slot < KI_MOST_LANES; slot++) {
         ki_buffer_free(&p.groups[slot].batches);
+        free(p.groups[slot].chunks);
     }
     ki_csv_reader_free(&p.reader);
     ki_set_free(&p.keys);
-    free(chunks);
     *end = p.end;
     return p.status;
 }

@@ -89,7 +89,7 @@ static kingest_status same_columns(const candidate *family, size_t count, bool *
     *same = true;
     for (size_t i = 0; i < count && *same && status == KINGEST_OK; i++) {
         const ki_layout *layout = &family[i].shard->layout;
-        if (family[i].shard->state != KI_READ)
+        if (!ki_shard_has_header(family[i].shard))
             continue;
         first = first ? first : &layout->names;
         *same = layout->names.count == first->count;
@@ -156,7 +156,7 @@ static int by_first_member(const void *left, const void *right) {
 static kingest_status add_single_tables(planner *p, ki_shard *const *shards, size_t count,
                                         kingest_error *err) {
     for (size_t i = 0; i < count; i++) {
-        if (p->fates[i] == TAKEN || (shards[i]->maybe_table && shards[i]->state != KI_READ &&
+        if (p->fates[i] == TAKEN || (shards[i]->maybe_table && !ki_shard_has_header(shards[i]) &&
                                      shards[i]->state != KI_FAILED))
             continue;
         ki_planned_table *table = add_table(p, shards[i], 1);
@@ -233,17 +233,13 @@ static kingest_status settle_names(ki_plan *plan, kingest_error *err) {
     return status;
 }
 
-static int by_input_and_path(const void *left, const void *right) {
-    return ki_shard_order(*(ki_shard *const *)left, *(ki_shard *const *)right);
-}
-
 static kingest_status unite(planner *p, ki_shard *const *shards, size_t count, const char *name,
                             kingest_error *err) {
     ki_planned_table *table = add_table(p, shards[0], count);
     if (!table)
         return ki_out_of_memory(err);
     memcpy(table->shards, shards, count * sizeof(ki_shard *));
-    qsort(table->shards, count, sizeof(ki_shard *), by_input_and_path);
+
     ki_buffer text = {0};
     ki_buffer_text(&text, name);
     table->united = true;

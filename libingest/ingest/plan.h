@@ -21,7 +21,8 @@ typedef struct {
     size_t count;
 } ki_plan;
 
-/* Tables come in the order of their first members. Call ki_plan_free() whatever the result. */
+/* The shards are sorted, and tables come in the order of their first ones. Call ki_plan_free()
+ * whatever the result. */
 kingest_status ki_plan_make(ki_shard *const *shards, size_t count, const ki_input *inputs,
                             const kingest_options *options, ki_plan *out, kingest_error *err);
 void ki_plan_free(ki_plan *plan);

@@ -19,9 +19,26 @@ void ki_row_counts_add(ki_row_counts *total, const ki_row_counts *more) {
     total->null_like_tested |= more->null_like_tested;
 }
 
+ki_shard *ki_shard_new(const char *path, size_t input, ki_shard_state state) {
+    size_t size = strlen(path) + 1;
+    ki_shard *shard = calloc(1, sizeof *shard + size);
+    if (shard)
+        *shard = (ki_shard){memcpy(shard + 1, path, size), .input = input, .state = state};
+    return shard;
+}
+
 int ki_shard_order(const ki_shard *a, const ki_shard *b) {
     return a->input != b->input ? (a->input > b->input) - (a->input < b->input)
                                 : ki_natural_compare(a->path, b->path);
+}
+
+static int by_order(const void *left, const void *right) {
+    return ki_shard_order(*(ki_shard *const *)left, *(ki_shard *const *)right);
+}
+
+void ki_sort_shards(ki_shard **shards, size_t count) {
+    if (count)
+        qsort(shards, count, sizeof(ki_shard *), by_order);
 }
 
 bool ki_shard_has_commas(const ki_shard *shard) {
@@ -61,6 +78,6 @@ void ki_shard_free(ki_shard *shard) {
         return;
     ki_shard_clear(shard);
     ki_segment_free(&shard->segment);
-    free(shard->path);
+
     free(shard);
 }

@@ -11,6 +11,7 @@ typedef enum {
     KI_LEFT_OUT, /* by -f or --skip; its name still counts in naming the others */
     KI_TO_READ,
     KI_READ,
+    KI_KNOWN, /* an earlier run read it, and only its header is at hand */
     KI_EMPTY, /* or no table after all */
     KI_FAILED,
     KI_PAST_LIMIT, /* earlier shards have all the rows that --limit takes */
@@ -47,8 +48,13 @@ typedef struct {
     char *path;
     char checksum[KI_CHECKSUM_SIZE];
     size_t id;
+    size_t *id_entry; /* in the run's map of paths */
     size_t input;
+    ki_digest header_recipe;
+    ki_digest recipe; /* once it has its columns */
     ki_shard_state state;
+    bool visited; /* by the latest walk */
+    bool has_quota;
     bool alone;       /* no other table is to come, so it must have the columns that flags name */
     bool maybe_table; /* only if its first lines are regular */
     bool quotes_are_text; /* as an earlier reading found */
@@ -74,7 +80,15 @@ typedef struct {
     ki_segment segment; /* its last column is the --source-column, if there is one */
 } ki_shard;
 
-/* The order of rows where --table unites members. */
+/* NULL when memory runs out. */
+ki_shard *ki_shard_new(const char *path, size_t input, ki_shard_state state);
+
+static inline bool ki_shard_has_header(const ki_shard *shard) {
+    return shard->state == KI_READ || shard->state == KI_KNOWN || shard->state == KI_PAST_LIMIT;
+}
+
+void ki_sort_shards(ki_shard **shards, size_t count);
+/* By source, and then by path in natural order. */
 int ki_shard_order(const ki_shard *a, const ki_shard *b);
 
 /* Whether some column has decimal commas. */

@@ -85,7 +85,8 @@ const ki_chunk *ki_staged_chunk(const ki_staged *s, size_t group, size_t column)
     return s->sources[column] == MISSING ? NULL : group_at(s, group) + s->sources[column];
 }
 
-bool ki_staged_gains_values(const ki_staged *s, size_t group, size_t column) {
+/* Whether --fill has yet to reach its nulls. */
+static bool gains_values(const ki_staged *s, size_t group, size_t column) {
     const ki_chunk *chunk = ki_staged_chunk(s, group, column);
     return s->table->columns[column].filled && (!chunk || chunk->nulls);
 }
@@ -100,7 +101,7 @@ static bool pages_serve(const ki_chunk *chunk, ki_type type) {
 
 bool ki_staged_lags(const ki_staged *s, size_t group, size_t column) {
     const ki_chunk *chunk = ki_staged_chunk(s, group, column);
-    return !chunk || ki_staged_gains_values(s, group, column) ||
+    return !chunk || gains_values(s, group, column) ||
            (chunk->nulls < chunk->rows &&
             !pages_serve(chunk, s->table->columns[column].reading.type));
 }
@@ -165,7 +166,7 @@ kingest_status ki_staged_mend(const ki_staged *s, ki_worker *worker, size_t grou
     KI_TRY(decode(s, worker, group, column, scratch, &vectors, &count));
     ki_column whole = ki_column_of(vectors, count, vectors->type);
     bool indexed = false;
-    if (!ki_type_is_text(whole.type) && !ki_staged_gains_values(s, group, column))
+    if (!ki_type_is_text(whole.type) && !gains_values(s, group, column))
         KI_TRY(ki_encoder_index(encoder, &whole, type, &indexed, err));
     if (!indexed) {
         KI_TRY(mend_vectors(s, worker, column, scratch, vectors, count));

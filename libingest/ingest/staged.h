@@ -32,8 +32,7 @@ void ki_staged_free(ki_staged *staged);
 size_t ki_staged_rows(const ki_staged *staged, size_t group);
 /* NULL if the shard lacks the column. */
 const ki_chunk *ki_staged_chunk(const ki_staged *staged, size_t group, size_t column);
-/* Whether --fill has yet to reach its nulls. */
-bool ki_staged_gains_values(const ki_staged *staged, size_t group, size_t column);
+
 /* Whether the staged pages cannot go into a part as they are. */
 bool ki_staged_lags(const ki_staged *staged, size_t group, size_t column);
 /* The values, in the final type and all in `arena`. Errors go to the worker's. */

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "ingest/flags.h"
+#include "ingest/notes.h"
 #include "report/model.h"
 #include "report/notes.h"
 

@@ -6,8 +6,6 @@
 #include "profile/profile.h"
 #include "store/segment.h"
 
-#define KI_SURVEY_SUFFIX ".survey"
-
 typedef struct ki_crew ki_crew;
 typedef struct ki_table ki_table;
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "kaggle/api.h"
+#include "kaggle/link.h"
 #include "source/http_blob.h"
 #include "source/select.h"
 #include "source/walk.h"
@@ -15,7 +16,8 @@ typedef struct {
     ki_remote remote;
     ki_api api;
     ki_handle handle;
-    char *file;    /* "" for the archive */
+    char *file; /* "" for the archive */
+    ki_link link;
     bool *missing; /* while it is being opened: set if Kaggle knows no such file */
 } kaggle_object;
 
@@ -63,7 +65,7 @@ static kingest_status call(kaggle_object *object, const char *method, cJSON *req
     return refused ? explain_refusal(object, reply->status, err) : status;
 }
 
-static kingest_status locate(ki_remote *self, char **url, kingest_error *err) {
+static kingest_status ask_for_url(ki_remote *self, char **url, kingest_error *err) {
     kaggle_object *object = (kaggle_object *)self;
     const char *method = object->handle.kind == KI_DATASET ? KI_DATASETS "DownloadDataset"
                          : *object->file                   ? KI_COMPETITIONS "DownloadDataFile"
@@ -79,6 +81,10 @@ static kingest_status locate(ki_remote *self, char **url, kingest_error *err) {
     reply.location = NULL;
     ki_reply_free(&reply);
     return status;
+}
+
+static kingest_status locate(ki_remote *self, char **url, kingest_error *err) {
+    return ki_link_locate(&((kaggle_object *)self)->link, self, ask_for_url, url, err);
 }
 
 static void free_object(ki_remote *self) {
@@ -136,13 +142,14 @@ static char *local_name(const char *slug, const char *file, const char *stored) 
     return ki_format("%s%s", slug, *extension ? extension : ".zip");
 }
 
-kingest_status ki_kaggle_download(const ki_handle *handle, const char *file, ki_watch *watch,
-                                  ki_blob **out, kingest_error *err) {
+kingest_status ki_kaggle_download(const ki_handle *handle, const char *file, const char *links,
+                                  ki_watch *watch, ki_blob **out, kingest_error *err) {
     *out = NULL;
     kaggle_object *object;
     KI_TRY(new_object(handle, file, watch, &object, err));
     bool missing = false;
     object->missing = &missing;
+    object->link = (ki_link){links, watch, 0};
     kingest_status status = ki_download_open(&object->remote, out, err);
     if (status != KINGEST_OK)
         return missing ? KINGEST_OK : status;

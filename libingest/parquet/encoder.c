@@ -263,7 +263,10 @@ static kingest_status encode(ki_encoder *encoder, const ki_column *column, bool 
 kingest_status ki_encoder_index(ki_encoder *encoder, const ki_column *column, ki_type type,
                                 bool *built, kingest_error *err) {
     *built = false;
-    if (!column->count || type == KI_BOOL)
+    /* A few small integers pack into less than a dictionary's page would add. */
+    bool few = ki_type_is_integer(type) && column->count <= 256 &&
+               column->max.bits - column->min.bits <= UINT8_MAX;
+    if (!column->count || type == KI_BOOL || few)
         return KINGEST_OK;
     return ki_dictionary_build(&encoder->dictionary, column, dictionary_limit(type, column->count),
                                built, err);

@@ -20,7 +20,9 @@ static const struct {
 };
 
 /* A setting that this zstd refuses costs size or time, and nothing else. */
-static void tune(const ki_page_writer *writer, ki_body_kind kind) {
+static void tune(const ki_page_writer *writer, const ki_page_body *body) {
+    enum { ALWAYS = 1, NEVER = 2, FEW_NUMBERS = 4096 };
+    ki_body_kind kind = body->kind;
     ZSTD_CCtx *zstd = writer->zstd;
     (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, KI_MAX(1, writer->level));
     if (writer->level)
@@ -28,7 +30,32 @@ static void tune(const ki_page_writer *writer, ki_body_kind kind) {
     (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_minMatch, tunings[kind].min_match);
     (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, tunings[kind].hash_log);
     (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_targetLength, tunings[kind].step);
-    (void)ZSTD_CCtx_setParameter(zstd, CODE_LITERALS, 1);
+    /* On a short page of numbers, a Huffman table takes most of the time and saves nothing. */
+    bool few = kind == KI_BODY_NUMBERS && body->bytes.size < FEW_NUMBERS;
+    (void)ZSTD_CCtx_setParameter(zstd, CODE_LITERALS, few ? NEVER : ALWAYS);
+}
+
+/* A zstd frame of one block, stored as it is. */
+static size_t put_raw_frame(ki_span bytes, char *out) {
+    enum { ONE_SEGMENT = 0x20, LAST_RAW_BLOCK = 1, BLOCK_SIZE_SHIFT = 3, HEAD = 9 };
+    memcpy(out, &(uint32_t){ZSTD_MAGICNUMBER}, 4);
+    out[4] = ONE_SEGMENT;
+    out[5] = (char)bytes.size;
+    memcpy(out + 6, &(uint32_t){(uint32_t)bytes.size << BLOCK_SIZE_SHIFT | LAST_RAW_BLOCK}, 3);
+    memcpy(out + HEAD, bytes.data, bytes.size);
+    return HEAD + bytes.size;
+}
+
+/* Returns a size, or a zstd error. */
+static size_t compress(const ki_page_writer *writer, const ki_page_body *body, char *out,
+                       size_t room) {
+    ki_span bytes = body->bytes;
+    if (bytes.size <= UINT8_MAX && !writer->level) /* zstd takes microseconds to save a few bytes */
+        return put_raw_frame(bytes, out);
+    if (writer->hasty)
+        return ZSTD_compressCCtx(writer->zstd, out, room, bytes.data, bytes.size, KI_HASTY_LEVEL);
+    tune(writer, body);
+    return ZSTD_compress2(writer->zstd, out, room, bytes.data, bytes.size);
 }
 
 static void write_header(const ki_page_body *body, ki_encoding encoding, ki_span stored,
@@ -58,9 +85,8 @@ kingest_status ki_page_add(ki_page_writer *writer, const ki_page_body *body, ki_
         writer->zstd = ZSTD_createCCtx();
     if (!page || !writer->zstd)
         return ki_out_of_memory(err);
-    tune(writer, body->kind);
     char *stored = (char *)page + before;
-    size_t size = ZSTD_compress2(writer->zstd, stored, room, body->bytes.data, body->bytes.size);
+    size_t size = compress(writer, body, stored, room);
     if (ZSTD_isError(size))
         return ki_fail(err, KINGEST_EINTERNAL, "zstd: %s", ZSTD_getErrorName(size));
     ki_arena_commit(arena, before + size);

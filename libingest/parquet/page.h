@@ -6,6 +6,9 @@
 #include "base/arena.h"
 #include "parquet/chunk.h"
 
+/* A zstd level that takes out plain repetition, at nearly the speed of a copy. */
+#define KI_HASTY_LEVEL (-100)
+
 /* What a body is like, which decides how zstd should go about it. */
 typedef enum {
     KI_BODY_PACKED, /* indices, deltas and bits */
@@ -30,6 +33,7 @@ typedef struct {
 /* One for each thread. Zero is ready, with the default level. */
 typedef struct {
     int level;
+    bool hasty; /* the pages are only staged, to be decoded and encoded anew */
     ZSTD_CCtx *zstd;
     ki_buffer header;
 } ki_page_writer;

@@ -23,7 +23,7 @@ typedef struct {
     ki_meaning bound;   /* of a comparison */
     ki_set values;      /* their text, and their meanings' keys */
     bool has_meanings;
-    bool from_file;
+    uint64_t digest; /* of its text and all its values */
 } ki_where;
 
 /* `rules` has the run's --decimal and --date-format. Needs ki_decimal_prepare(). Call

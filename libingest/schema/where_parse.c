@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/utf8.h"
 #include "schema/where.h"
 
@@ -178,7 +179,7 @@ static kingest_status read_list_file(parser *p, ki_span name) {
     if (status == KINGEST_OK)
         status = file.failed ? ki_out_of_memory(p->err)
                              : read_lines(p, path, ki_without_bom((ki_span){text, file.size}));
-    p->where->from_file = true;
+    p->where->digest = file.size ? ki_hash_text((ki_span){text, file.size}) : 0;
     ki_buffer_free(&file);
     free(path);
     return status;
@@ -234,6 +235,8 @@ kingest_status ki_where_parse(const char *text, const ki_rules *rules, ki_where 
     *out = (ki_where){.text = text};
     parser p = {out, rules, .err = err};
     kingest_status status = parse(&p);
+    for (const char *at = text; *at; at++)
+        out->digest = ki_hash_pair(out->digest, (uint8_t)*at);
     ki_buffer_free(&p.word);
     return status;
 }

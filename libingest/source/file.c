@@ -18,25 +18,26 @@ typedef struct file_blob file_blob;
 typedef struct {
     ki_source source;
     file_blob *file;
+    int fd; /* its own if the file has a path, so that a thousand inputs hold none */
     uint64_t at, end;
 } file_range;
 
 struct file_blob {
     ki_blob blob;
-    file_range range; /* the one open source */
-    int fd;
+    bool opened;
+    int fd;     /* -1 if each range opens the path */
     char *path; /* or NULL */
     char *name;
     ki_stamp stamp;
     ki_watch *watch;
-    char identity[64];
+    ki_identity identity;
 };
 
-static kingest_status check_unchanged(const file_blob *file, bool by_path, kingest_error *err) {
+static kingest_status check_unchanged(const file_blob *file, int fd, kingest_error *err) {
     struct stat info;
     const ki_stamp *stamp = &file->stamp;
-    if ((by_path ? stat(file->path, &info) : fstat(file->fd, &info)) == 0 &&
-        (uint64_t)info.st_size == stamp->size && info.st_mtim.tv_sec == stamp->modified.tv_sec &&
+    if (fstat(fd, &info) == 0 && (uint64_t)info.st_size == stamp->size &&
+        info.st_mtim.tv_sec == stamp->modified.tv_sec &&
         info.st_mtim.tv_nsec == stamp->modified.tv_nsec)
         return KINGEST_OK;
     return ki_fail(err, KINGEST_EDATA,
@@ -48,17 +49,16 @@ static kingest_status read_file(ki_source *self, void *into, size_t capacity, si
                                 kingest_error *err) {
     file_range *range = (file_range *)self;
     *got = KI_MIN(capacity, range->end - range->at);
-    kingest_status status =
-        ki_read_at(range->file->fd, into, *got, range->at, range->file->name, err);
+    kingest_status status = ki_read_at(range->fd, into, *got, range->at, range->file->name, err);
     range->at += *got;
-    KI_TRY(check_unchanged(range->file, false, err));
+    KI_TRY(check_unchanged(range->file, range->fd, err));
     return status;
 }
 
 static kingest_status read_pipe(ki_source *self, void *into, size_t capacity, size_t *got,
                                 kingest_error *err) {
     file_range *range = (file_range *)self;
-    struct pollfd waiting = {.fd = range->file->fd, .events = POLLIN};
+    struct pollfd waiting = {.fd = range->fd, .events = POLLIN};
     for (*got = 0; !*got && range->at < range->end; range->at += *got) {
         KI_TRY(ki_watch_check(range->file->watch, err));
         if (poll(&waiting, 1, MILLISECONDS_BETWEEN_CHECKS) <= 0)
@@ -74,40 +74,69 @@ static kingest_status read_pipe(ki_source *self, void *into, size_t capacity, si
     return KINGEST_OK;
 }
 
-static void keep_range(ki_source *self) {
-    (void)self;
+static void free_range(ki_source *self) {
+    file_range *range = (file_range *)self;
+    if (range->fd != range->file->fd)
+        (void)close(range->fd); /* read only */
+    free(range);
+}
+
+/* Without O_NONBLOCK, a named pipe would wait for its writer where nothing can cancel it. */
+static int open_path(const char *path) {
+    return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
 static kingest_status open_range(ki_blob *self, uint64_t offset, uint64_t length, ki_source **out,
                                  kingest_error *err) {
     file_blob *file = (file_blob *)self;
-    if (self->seekable)
-        KI_TRY(check_unchanged(file, file->path, err));
-    else if (file->range.file)
+    if (!self->seekable && file->opened)
         return ki_fail(err, KINGEST_EUSAGE,
                        "%s is a pipe, which cannot be read twice. Save it to a file", file->name);
+    if (!self->seekable)
+        file->opened = true;
+    file_range *range = malloc(sizeof *range);
+    if (!range)
+        return ki_out_of_memory(err);
     offset = KI_MIN(offset, self->size);
-    file->range = (file_range){{self->seekable ? read_file : read_pipe, keep_range},
-                               file,
-                               offset,
-                               offset + KI_MIN(length, self->size - offset)};
-    *out = &file->range.source;
-    return KINGEST_OK;
+    *range = (file_range){{self->seekable ? read_file : read_pipe, free_range},
+                          file,
+                          file->fd >= 0 ? file->fd : open_path(file->path),
+                          offset,
+                          offset + KI_MIN(length, self->size - offset)};
+    kingest_status status = range->fd < 0 && errno != ENOENT ? ki_fail_disk(err, "open", file->name)
+                            : self->seekable                 ? check_unchanged(file, range->fd, err)
+                                                             : KINGEST_OK;
+    if (status == KINGEST_OK)
+        *out = &range->source;
+    else
+        free_range(&range->source);
+    return status;
 }
 
 static void free_file(ki_blob *self) {
     file_blob *file = (file_blob *)self;
-    (void)close(file->fd); /* nothing written to it is kept */
+    if (file->fd >= 0)
+        (void)close(file->fd); /* nothing written to it is kept */
     free(file->path);
     free(file->name);
     free(file);
 }
 
-static void describe_regular(file_blob *file, ki_stamp stamp) {
-    file->stamp = stamp;
-    (void)snprintf(file->identity, sizeof file->identity, "%" PRIu64 " %jd.%09ld", stamp.size,
+ki_identity ki_stamp_identity(ki_stamp stamp) {
+    ki_identity identity;
+    (void)snprintf(identity.text, sizeof identity.text, "%" PRIu64 " %jd.%09ld", stamp.size,
                    (intmax_t)stamp.modified.tv_sec, stamp.modified.tv_nsec);
-    file->blob.identity = file->identity;
+    return identity;
+}
+
+static void describe_regular(file_blob *file, ki_stamp stamp) {
+    if (file->path) {
+        (void)close(file->fd); /* read only */
+        file->fd = -1;
+    }
+    file->stamp = stamp;
+    file->identity = ki_stamp_identity(stamp);
+    file->blob.identity = file->identity.text;
     file->blob.size = stamp.size;
     file->blob.modified = stamp.modified.tv_sec;
     file->blob.seekable = file->blob.repeatable = true;
@@ -141,9 +170,7 @@ static kingest_status adopt(int fd, const char *path, const char *name, const ki
 
 kingest_status ki_file_open(const char *path, const char *name, const ki_stamp *stamp,
                             ki_watch *watch, ki_blob **out, kingest_error *err) {
-    /* Without O_NONBLOCK, a named pipe would wait for its writer where nothing can cancel it. */
-    int fd = path ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
-                  : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+    int fd = path ? open_path(path) : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
     if (fd < 0)
         return ki_fail(err, KINGEST_EUSAGE, "cannot open %s: %s", name, strerror(errno));
     return adopt(fd, path, name, stamp, watch, out, err);

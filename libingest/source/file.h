@@ -16,7 +16,14 @@ static inline ki_stamp ki_stamp_of(const struct stat *info) {
     return (ki_stamp){(uint64_t)info->st_size, info->st_mtim};
 }
 
-/* `path` is NULL for standard input. Unless `stamp` is NULL, the file must still match it. */
+typedef struct {
+    char text[64];
+} ki_identity;
+
+ki_identity ki_stamp_identity(ki_stamp stamp);
+
+/* Any number of a file's ranges may be open at once, on any threads. `path` is NULL for standard
+ * input. Unless `stamp` is NULL, the file must still match it. */
 kingest_status ki_file_open(const char *path, const char *name, const ki_stamp *stamp,
                             ki_watch *watch, ki_blob **out, kingest_error *err);
 

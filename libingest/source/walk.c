@@ -43,6 +43,7 @@ static kingest_status outer_packing(ki_cursor *cursor, ki_packing *packing, king
 static kingest_status walk_blob(ki_walker *walker, ki_cursor *cursor, bool named,
                                 kingest_error *err) {
     const ki_blob *blob = cursor->blob;
+    walker->identity = blob->identity;
     ki_item item = ki_item_of(walker, blob->name, blob->size, blob->modified);
     ki_packing packing = KI_PLAIN;
     if (blob->seekable)
@@ -65,57 +66,93 @@ static kingest_status walk_blob(ki_walker *walker, ki_cursor *cursor, bool named
     return item.choice == KI_SKIP ? KINGEST_OK : visit_blob(walker, item, cursor, err);
 }
 
-static kingest_status describe_file(ki_walker *walker, const ki_local_file *file, ki_buffer *label,
-                                    ki_item *item, kingest_error *err) {
-    label->size = 0;
-    KI_TRY(ki_append_name(label, (ki_span){file->path, file->hidden}, err));
-    walker->hidden = label->size;
-    KI_TRY(ki_append_name(label, ki_span_of(file->path + file->hidden), err));
-    *item =
-        ki_item_of(walker, ki_buffer_string(label), file->stamp.size, file->stamp.modified.tv_sec);
+typedef struct {
+    const ki_local_file *file;
+    ki_choice choice;
+} chosen_file;
+
+typedef struct {
+    ki_walker walker;
+    const ki_input *input;
+    chosen_file *chosen;
+    size_t count;
+} folder_walk;
+
+/* One file, with a walker of its own. Free the label whatever happens. */
+typedef struct {
+    ki_walker walker;
+    ki_identity identity;
+    ki_buffer label;
+    ki_item item;
+} file_walk;
+
+static kingest_status describe_file(file_walk *w, const ki_local_file *file, kingest_error *err) {
+    w->identity = ki_stamp_identity(file->stamp);
+    w->walker.identity = w->identity.text;
+    KI_TRY(ki_append_name(&w->label, (ki_span){file->path, file->hidden}, err));
+    w->walker.hidden = w->label.size;
+    KI_TRY(ki_append_name(&w->label, ki_span_of(file->path + file->hidden), err));
+    w->item = ki_item_of(&w->walker, ki_buffer_string(&w->label), file->stamp.size,
+                         file->stamp.modified.tv_sec);
     return KINGEST_OK;
 }
 
-static kingest_status visit_file(ki_walker *walker, const ki_local_file *file, const ki_item *item,
-                                 kingest_error *err) {
+static kingest_status open_file(file_walk *w, const chosen_file *chosen, kingest_error *err) {
+    ki_watch *watch = w->walker.watch;
+    KI_TRY(ki_watch_check(watch, err));
+    KI_TRY(describe_file(w, chosen->file, err));
+    w->item.choice = chosen->choice;
+    /* From here, the file's cursor keeps its account. */
+    ki_watch_expect(watch, -(int64_t)planned_bytes(w->item.member.size, chosen->choice));
     ki_blob *blob;
-    if (ki_file_open(file->path, item->label, &file->stamp, walker->watch, &blob, err) !=
+    if (ki_file_open(chosen->file->path, w->item.label, &chosen->file->stamp, watch, &blob, err) !=
         KINGEST_OK)
-        return ki_walker_refuse(walker, item, err);
+        return ki_walker_refuse(&w->walker, &w->item, err);
     ki_cursor cursor;
-    ki_cursor_init(&cursor, blob, walker->watch);
-    kingest_status status = visit_blob(walker, *item, &cursor, err);
+    ki_cursor_init(&cursor, blob, watch);
+    kingest_status status = visit_blob(&w->walker, w->item, &cursor, err);
     ki_cursor_destroy(&cursor);
     ki_blob_free(blob);
     return status;
 }
 
-static kingest_status walk_files(ki_walker *walker, const ki_input *input, ki_buffer *choices,
-                                 ki_buffer *label, kingest_error *err) {
-    ki_item item;
-    for (size_t i = 0; i < input->file_count; i++) {
-        KI_TRY(describe_file(walker, &input->files[i], label, &item, err));
-        KI_TRY(ki_walker_choose(walker, &item, err));
-        ki_buffer_byte(choices, (int)item.choice);
-        ki_watch_expect(walker->watch, (int64_t)planned_bytes(item.member.size, item.choice));
-    }
-    KI_TRY(ki_buffer_check(choices, err));
-    for (size_t i = 0; i < input->file_count; i++) {
-        if (choices->data[i] == KI_SKIP)
-            continue;
-        KI_TRY(ki_watch_check(walker->watch, err));
-        KI_TRY(describe_file(walker, &input->files[i], label, &item, err));
-        item.choice = (ki_choice)choices->data[i];
-        /* From here, the file's cursor keeps its account. */
-        ki_watch_expect(walker->watch, -(int64_t)planned_bytes(item.member.size, item.choice));
-        KI_TRY(visit_file(walker, &input->files[i], &item, err));
-    }
+static kingest_status visit_file(void *shared, size_t index, size_t thread, kingest_error *err) {
+    const folder_walk *folder = shared;
+    file_walk w = {.walker = folder->walker};
+    w.walker.thread = thread;
+    kingest_status status = open_file(&w, &folder->chosen[index], err);
+    ki_buffer_free(&w.label);
+    return status;
+}
+
+static kingest_status choose_file(folder_walk *folder, file_walk *w, const ki_local_file *file,
+                                  kingest_error *err) {
+    KI_TRY(describe_file(w, file, err));
+    KI_TRY(ki_walker_choose(&w->walker, &w->item, err));
+    if (w->item.choice == KI_SKIP)
+        return KINGEST_OK;
+    chosen_file *chosen = KI_ADD(folder->chosen, folder->count);
+    if (!chosen)
+        return ki_out_of_memory(err);
+    *chosen = (chosen_file){file, w->item.choice};
+    ki_watch_expect(w->walker.watch, (int64_t)planned_bytes(file->stamp.size, chosen->choice));
     return KINGEST_OK;
+}
+
+static kingest_status walk_files(folder_walk *folder, kingest_error *err) {
+    for (size_t i = 0; i < folder->input->file_count; i++) {
+        file_walk w = {.walker = folder->walker};
+        kingest_status status = choose_file(folder, &w, &folder->input->files[i], err);
+        ki_buffer_free(&w.label);
+        KI_TRY(status);
+    }
+    return ki_team_each(folder->walker.visitor->team, folder->walker.thread, folder->count,
+                        visit_file, folder, err);
 }
 
 kingest_status ki_walk(ki_input *input, const ki_visitor *visitor, ki_watch *watch,
                        kingest_error *err) {
-    ki_walker walker = {.visitor = visitor, .watch = watch};
+    ki_walker walker = {.visitor = visitor, .watch = watch, .thread = visitor->thread};
     kingest_status status;
     if (input->blob) {
         ki_cursor cursor;
@@ -123,10 +160,9 @@ kingest_status ki_walk(ki_input *input, const ki_visitor *visitor, ki_watch *wat
         status = walk_blob(&walker, &cursor, input->named, err);
         ki_cursor_destroy(&cursor);
     } else {
-        ki_buffer choices = {0}, label = {0};
-        status = walk_files(&walker, input, &choices, &label, err);
-        ki_buffer_free(&choices);
-        ki_buffer_free(&label);
+        folder_walk folder = {.walker = walker, .input = input};
+        status = walk_files(&folder, err);
+        free(folder.chosen);
     }
     return status;
 }

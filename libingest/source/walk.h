@@ -1,6 +1,7 @@
 /* Visits every file of an input, through folders, archives and compression. */
 #pragma once
 
+#include "base/team.h"
 #include "base/watch.h"
 #include "source/file.h"
 
@@ -46,8 +47,10 @@ typedef struct {
     uint64_t size;
     int64_t modified;                /* seconds since 1970, or 0 */
     char checksum[KI_CHECKSUM_SIZE]; /* in `read`: "crc32:1a2b3c4d" from a zip's directory, or "" */
-    bool named;                      /* it is the whole of an input that the user named */
-    bool archive; /* its name says zip, tar or 7z: KI_UNPACK would visit its members */
+    const char *identity; /* changes when the file or the blob that holds it does; or NULL */
+    size_t thread;        /* of the visitor's team, that it is given on */
+    bool named;           /* it is the whole of an input that the user named */
+    bool archive;         /* its name says zip, tar or 7z: KI_UNPACK would visit its members */
 } ki_member;
 
 typedef enum {
@@ -71,6 +74,10 @@ typedef struct {
                            kingest_error *err);
     /* Where a 7z that cannot be read in place is copied for a while; NULL for $TMPDIR or /tmp. */
     const char *spool_folder;
+    /* With a team, the files of a folder and the members of a local zip are visited side by side,
+     * so the order above holds only within each of them. */
+    ki_team *team;
+    size_t thread; /* that calls ki_walk() */
 } ki_visitor;
 
 /* KINGEST_OK means that no member was missed, but for those of a broken inner archive, which `read`

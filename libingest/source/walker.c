@@ -84,9 +84,13 @@ bool ki_holds_archive(ki_reader *reader) {
 ki_item ki_item_of(const ki_walker *walker, const char *label, uint64_t size, int64_t modified) {
     const char *path = label + walker->hidden;
     bool archive = ki_named_archive(path) != KI_PLAIN;
-    return (ki_item){
-        .label = label,
-        .member = {.path = path, .size = size, .modified = modified, .archive = archive}};
+    return (ki_item){.label = label,
+                     .member = {.path = path,
+                                .size = size,
+                                .modified = modified,
+                                .identity = walker->identity,
+                                .thread = walker->thread,
+                                .archive = archive}};
 }
 
 kingest_status ki_walker_choose(ki_walker *walker, ki_item *item, kingest_error *err) {

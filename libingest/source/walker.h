@@ -13,6 +13,8 @@
 typedef struct {
     const ki_visitor *visitor;
     ki_watch *watch;
+    size_t thread;
+    const char *identity;
     size_t hidden;   /* the bytes of each label that its member's path leaves out */
     int depth;       /* how many archives are open */
     bool stopped;    /* the visitor has ended the walk */

@@ -18,8 +18,17 @@ typedef struct {
     ki_zip_entry entry;
     uint64_t end; /* of the range that is planned for it */
     size_t label; /* an offset in `labels` */
+    uint64_t planned;
     ki_choice choice;
 } chosen;
+
+/* What one thread reads members with. */
+typedef struct {
+    ki_walker walker;
+    ki_cursor *cursor; /* the walk's for its own thread, else `own` */
+    ki_cursor own;
+    ki_zip_member member;
+} lane;
 
 typedef struct {
     ki_scope *scope;
@@ -34,7 +43,8 @@ typedef struct {
     size_t batched_entries;  /* how many entries have been through a batch */
     uint64_t batched_offset; /* where the next of them is */
 
-    ki_zip_member member;
+    ki_team *team; /* NULL unless its members can be read side by side */
+    lane *lanes[KI_MOST_LANES];
 } zip_walk;
 
 static uint64_t planned_bytes(const ki_zip_entry *entry, ki_span name, ki_choice choice) {
@@ -56,8 +66,9 @@ static kingest_status add_to_batch(zip_walk *zip, const ki_zip_entry *entry, ki_
     chosen *added = KI_ADD(zip->batch, zip->count);
     if (!added)
         return ki_out_of_memory(err);
-    uint64_t end = entry->offset + planned_bytes(entry, name, choice) + HEADER_ALLOWANCE;
-    *added = (chosen){*entry, end, zip->labels.size, choice};
+    uint64_t planned = planned_bytes(entry, name, choice);
+    *added = (chosen){*entry, entry->offset + planned + HEADER_ALLOWANCE, zip->labels.size, planned,
+                      choice};
     ki_buffer_append(&zip->labels, zip->scope->label.data, zip->scope->label.size + 1);
     return ki_buffer_check(&zip->labels, err);
 }
@@ -99,7 +110,10 @@ static kingest_status choose_all(zip_walk *zip, kingest_error *err) {
         directory->count != UINT16_MAX)
         return ki_fail_damaged(err, reader->name, "its directory has lost members");
     ki_name_set_free(&zip->scope->seen);
-    ki_cursor_expect(zip->cursor, zip->whole ? zip->cursor->blob->size : planned);
+    if (zip->team) /* each member's cursor takes its share over */
+        ki_watch_expect(zip->cursor->watch, (int64_t)planned);
+    else
+        ki_cursor_expect(zip->cursor, zip->whole ? zip->cursor->blob->size : planned);
     return KINGEST_OK;
 }
 
@@ -136,36 +150,68 @@ static void join_ranges(zip_walk *zip) {
     }
 }
 
-static kingest_status open_member(zip_walk *zip, const chosen *member, const char *label,
+static kingest_status open_member(lane *l, const chosen *member, const char *label,
                                   kingest_error *err) {
-    ki_reader *reader = &zip->cursor->reader;
+    ki_reader *reader = &l->cursor->reader;
     ki_zip_entry local;
     ki_span name;
-    KI_TRY(ki_cursor_seek(zip->cursor, member->entry.offset, member->end, err));
+    KI_TRY(ki_cursor_seek(l->cursor, member->entry.offset, member->end, err));
     if (ki_zip_read_local(reader, &local, &name, err) != KINGEST_OK ||
         local.name_crc != member->entry.name_crc)
         return ki_fail_damaged(err, label, "its header does not match the archive's directory");
-    ki_zip_member_start(&zip->member, reader, &member->entry, false, label);
+    ki_zip_member_start(&l->member, reader, &member->entry, false, label);
     return KINGEST_OK;
 }
 
-static kingest_status visit_member(zip_walk *zip, const chosen *member, kingest_error *err) {
-    ki_walker *walker = zip->scope->walker;
+static lane *lane_of(zip_walk *zip, size_t thread) {
+    const ki_walker *walker = zip->scope->walker;
+    lane *l = zip->lanes[thread];
+    if (l || !(l = zip->lanes[thread] = calloc(1, sizeof *l)))
+        return l;
+    l->walker = *walker;
+    l->walker.thread = thread;
+    l->cursor = thread == walker->thread ? zip->cursor : &l->own;
+    if (l->cursor == &l->own)
+        ki_cursor_init(&l->own, zip->cursor->blob, walker->watch);
+    return l;
+}
+
+static void free_lane(lane *l, ki_walker *walker) {
+    if (!l)
+        return;
+    walker->stopped |= l->walker.stopped;
+    walker->unverified |= l->walker.unverified;
+    ki_zip_member_destroy(&l->member);
+    if (l->cursor == &l->own)
+        ki_cursor_destroy(&l->own);
+    free(l);
+}
+
+static kingest_status visit_member(void *shared, size_t index, size_t thread, kingest_error *err) {
+    zip_walk *zip = shared;
+    const chosen *member = &zip->batch[index];
     const ki_zip_entry *entry = &member->entry;
+    lane *l = lane_of(zip, thread);
+    if (!l)
+        return ki_out_of_memory(err);
+    if (zip->team) {
+        ki_watch_expect(l->walker.watch, -(int64_t)member->planned);
+        ki_cursor_expect(l->cursor, member->planned);
+    }
     ki_item item =
-        ki_item_of(walker, zip->labels.data + member->label, entry->size, entry->modified);
+        ki_item_of(&l->walker, zip->labels.data + member->label, entry->size, entry->modified);
     item.choice = member->choice;
     (void)snprintf(item.member.checksum, KI_CHECKSUM_SIZE, "crc32:%08x", (unsigned)entry->crc);
-    if (open_member(zip, member, item.label, err) != KINGEST_OK) {
-        KI_TRY(ki_repeat(&zip->cursor->reader.failure, err));
-        return ki_walker_refuse(walker, &item, err);
+    if (open_member(l, member, item.label, err) != KINGEST_OK) {
+        KI_TRY(ki_repeat(&l->cursor->reader.failure, err));
+        return ki_walker_refuse(&l->walker, &item, err);
     }
     if (entry->method == KI_ZIP_STORED && entry->size == entry->stored) {
-        item.cursor = zip->cursor;
-        item.offset = zip->member.start;
+        item.cursor = l->cursor;
+        item.offset = l->member.start;
     }
-    KI_TRY(ki_walker_visit(walker, &item, &zip->member.source, err));
-    return ki_repeat(&zip->cursor->reader.failure, err);
+    KI_TRY(ki_walker_visit(&l->walker, &item, &l->member.source, err));
+    return ki_repeat(&l->cursor->reader.failure, err);
 }
 
 /* A server's hash of the whole file is checked only when one transfer runs from start to end. */
@@ -195,8 +241,8 @@ static kingest_status visit_all(zip_walk *zip, kingest_error *err) {
         KI_TRY(ki_cursor_seek(zip->cursor, 0, zip->cursor->blob->size, err));
     for (;;) {
         join_ranges(zip);
-        for (size_t i = 0; i < zip->count; i++)
-            KI_TRY(visit_member(zip, &zip->batch[i], err));
+        KI_TRY(ki_team_each(zip->team, zip->scope->walker->thread, zip->count, visit_member, zip,
+                            err));
         if (zip->batched_entries == zip->verdicts.size)
             return finish_whole(zip, err);
         KI_TRY(refill_batch(zip, err));
@@ -205,9 +251,13 @@ static kingest_status visit_all(zip_walk *zip, kingest_error *err) {
 
 kingest_status ki_walk_zip_directory(ki_scope *scope, kingest_error *err) {
     ki_cursor *cursor = scope->archive->cursor;
-    zip_walk zip = {.scope = scope, .cursor = cursor, .whole = cursor->blob->remote};
+    zip_walk zip = {.scope = scope,
+                    .cursor = cursor,
+                    .whole = cursor->blob->remote,
+                    .team = cursor->blob->remote ? NULL : scope->walker->visitor->team};
     kingest_status status = visit_all(&zip, err);
-    ki_zip_member_destroy(&zip.member);
+    for (size_t i = 0; i < KI_MOST_LANES; i++)
+        free_lane(zip.lanes[i], scope->walker);
     ki_buffer_free(&zip.verdicts);
     ki_buffer_free(&zip.labels);
     free(zip.batch);

@@ -9,16 +9,20 @@
 #include "base/sync.h"
 #include "parquet/footer.h"
 
+#define PIECE_PATH "%s.%zu"
+#define INDEX ".index"
+#define REJECTED ".rejected"
+
 char *ki_segment_piece_path(const ki_segment *segment, size_t piece) {
-    return ki_format("%s.%zu", segment->prefix, piece);
+    return ki_format(PIECE_PATH, segment->prefix, piece);
 }
 
 char *ki_segment_rejected_path(const ki_segment *segment) {
-    return ki_format("%s.rejected", segment->prefix);
+    return ki_format("%s" REJECTED, segment->prefix);
 }
 
 static char *index_path(const ki_segment *segment) {
-    return ki_format("%s.index", segment->prefix);
+    return ki_format("%s" INDEX, segment->prefix);
 }
 
 static kingest_status write_spans(int fd, struct iovec *spans, size_t count, const char *path,
@@ -139,7 +143,44 @@ kingest_status ki_segment_read_chunks(const ki_segment *segment, size_t first_gr
     return status;
 }
 
+kingest_status ki_segment_files(const ki_segment *segment, kingest_strings *out,
+                                kingest_error *err) {
+    static const char *const suffixes[] = {INDEX, REJECTED, KI_SURVEY_SUFFIX};
+    for (size_t i = 0; i < KI_COUNT(suffixes); i++)
+        KI_TRY(ki_strings_add(out, err, "%s%s", segment->prefix, suffixes[i]));
+    for (size_t piece = 0; piece < segment->piece_count; piece++)
+        KI_TRY(ki_strings_add(out, err, PIECE_PATH, segment->prefix, piece));
+    return KINGEST_OK;
+}
+
+uint64_t ki_segment_size(const ki_segment *segment) {
+    uint64_t size = 0;
+    for (size_t piece = 0; piece < segment->piece_count; piece++)
+        size += segment->pieces[piece].size;
+    return size;
+}
+
+void ki_segment_pack(const ki_segment *segment, ki_buffer *out) {
+    KI_PACK(out, segment->columns);
+    KI_PACK(out, segment->rejected_size);
+    ki_pack_span(out,
+                 (ki_span){(const char *)segment->pieces, segment->piece_count * sizeof(ki_piece)});
+}
+
+kingest_status ki_segment_unpack(ki_packed *in, char *prefix, ki_segment *out, kingest_error *err) {
+    out->prefix = prefix;
+    KI_UNPACK_VALUE(in, out->columns);
+    KI_UNPACK_VALUE(in, out->rejected_size);
+    ki_span pieces = ki_unpack_span(in);
+    if (!prefix || !(out->pieces = malloc(pieces.size + 1)))
+        return ki_out_of_memory(err);
+    memcpy(out->pieces, pieces.data, pieces.size);
+    out->piece_count = pieces.size / sizeof(ki_piece);
+    return KINGEST_OK;
+}
+
 void ki_segment_free(ki_segment *segment) {
     free(segment->prefix);
     free(segment->pieces);
+    *segment = (ki_segment){0};
 }

@@ -3,11 +3,14 @@
  * file, so memory does not grow with the member. */
 #pragma once
 
+#include "base/pack.h"
 #include "parquet/page.h"
 
 /* Keeps a footer, and what it takes to write one, to some tens of MB. */
 #define KI_MOST_CHUNKS_IN_A_PART (128 * KI_KIB)
 #define KI_MOST_GROUPS_IN_A_PART 10000
+
+#define KI_SURVEY_SUFFIX ".survey"
 
 typedef struct {
     uint64_t size;
@@ -51,6 +54,13 @@ char *ki_segment_rejected_path(const ki_segment *segment);
 /* Replaces the contents of `out` with the ki_chunk records of those row groups. */
 kingest_status ki_segment_read_chunks(const ki_segment *segment, size_t first_group, size_t groups,
                                       ki_buffer *out, kingest_error *err);
+/* Adds the paths of all the files that it may have. */
+kingest_status ki_segment_files(const ki_segment *segment, kingest_strings *out,
+                                kingest_error *err);
+uint64_t ki_segment_size(const ki_segment *segment);
+void ki_segment_pack(const ki_segment *segment, ki_buffer *out);
+/* Takes over `prefix`, which may be NULL if memory ran out. */
+kingest_status ki_segment_unpack(ki_packed *in, char *prefix, ki_segment *out, kingest_error *err);
 /* Leaves the files, which go with the staging folder. */
 void ki_segment_free(ki_segment *segment);
 

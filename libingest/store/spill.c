@@ -7,9 +7,6 @@
 #include "base/files.h"
 #include "store/segment.h"
 
-/* Takes out plain repetition at nearly the speed of a copy. */
-enum { LEVEL = -100 };
-
 typedef struct {
     uint64_t stored_size;
     uint32_t crc;
@@ -74,8 +71,8 @@ kingest_status ki_spill_pack(ki_spiller *spiller, const ki_vector *vectors, size
     if (plain->failed || !page || !spiller->packer)
         return ki_out_of_memory(err);
     frame_header *header = (frame_header *)(page + 1);
-    size_t size =
-        ZSTD_compressCCtx(spiller->packer, header + 1, room, plain->data, plain->size, LEVEL);
+    size_t size = ZSTD_compressCCtx(spiller->packer, header + 1, room, plain->data, plain->size,
+                                    KI_HASTY_LEVEL);
     if (ZSTD_isError(size))
         return ki_fail(err, KINGEST_EINTERNAL, "zstd: %s", ZSTD_getErrorName(size));
     ki_arena_commit(arena, before + size);

@@ -160,6 +160,3 @@ def api(bench: Bench) -> None:
         command = bench.runner.kingest(table).seconds
         library = bench.runner.run([program, table.path, bench.runner.out], table).seconds
         bench.report.row(table.shape.name, command, library, library / command)
-
-
-MODES = {mode.__name__: mode for mode in (peers, memory, irregular, network, api)}
