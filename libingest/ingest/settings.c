@@ -174,8 +174,9 @@ static kingest_status read_run(ki_settings *settings, kingest_error *err) {
     for (size_t i = 0; i < options->where.count; i++)
         memory -= KI_MIN(memory / 2, ki_set_memory(&settings->wheres[i].values));
     settings->window_size = KI_MIN(memory / 8, LARGEST_GROUP);
-    /* Partitioning holds a group in several forms at once. */
-    size_t group_size = settings->window_size / (options->partition_by.count ? 2 : 1);
+    /* To cut a group, the finish holds it in several forms at once. */
+    bool cut = options->partition_by.count || options->partitions || options->part_rows;
+    size_t group_size = settings->window_size / (cut ? 2 : 1);
     settings->group_size = KI_MAX(1, KI_MIN(group_size, settings->part_size));
     if (options->partitions > KI_MOST_PARTITIONS)
         return ki_fail(err, KINGEST_EUSAGE, "--partitions takes 1 to %d", KI_MOST_PARTITIONS);

@@ -1,6 +1,8 @@
 /* The public calls, as a C program makes them. */
 #include "support/check.h"
 
+#include <glob.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -69,23 +71,29 @@ static void a_draft_needs_no_options(void **state) {
 }
 
 static bool cancel_after(void *polls) {
-    return (*(int *)polls)-- <= 0;
+    return atomic_fetch_sub((atomic_int *)polls, 1) <= 0;
 }
 
-static void cancelling_at_any_point_leaves_nothing(void **state) {
+static void cancelling_at_any_point_publishes_nothing(void **state) {
     place *p = *state;
     kingest_error err;
     kingest_report *report = NULL;
+    char pattern[256];
+    (void)snprintf(pattern, sizeof pattern, "%s/*", p->out);
     int allowed = 0;
     for (; !report; allowed++) {
-        int polls = allowed;
+        atomic_int polls = allowed;
         kingest_options options = {.out = p->out, .monitor = {&polls, .cancelled = cancel_after}};
         kingest_status status = kingest_ingest((kingest_strings){(const char *[]){p->folder}, 1},
                                                &options, &report, &err);
         assert_int_equal(status, report ? KINGEST_OK : KINGEST_ECANCELLED);
-        assert_int_equal(access(p->out, F_OK) == 0, report != NULL);
+        /* Finished shards stay in the hidden folder, for the next run. */
+        glob_t shown;
+        assert_int_equal(glob(pattern, 0, NULL, &shown), report ? 0 : GLOB_NOMATCH);
+        globfree(&shown);
     }
     assert_true(allowed > 1);
+    assert_int_equal(report->table_count, 1);
     kingest_report_free(report);
 }
 
@@ -93,7 +101,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(ingest_reports_tables_and_failures, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_draft_needs_no_options, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(cancelling_at_any_point_leaves_nothing, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(cancelling_at_any_point_publishes_nothing, set_up,
+                                        tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
