@@ -3,6 +3,7 @@
 
 #include <glob.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
