@@ -3,6 +3,8 @@
 #include "profile/draw.h"
 #include "profile/state.h"
 
+#define HIGH_BITS 0x8080808080808080U
+
 typedef struct {
     ki_profile *profile;
     ki_profiler *profiler;
@@ -34,27 +36,41 @@ static void count_numbers(const job *j, const ki_value *values, const uint64_t *
 }
 
 /* In UTF-8 every byte starts a character but those like 10xxxxxx. */
-KI_INLINE uint64_t continuations(uint64_t word) {
-    return ((word & ~(word << 1) & 0x8080808080808080U) >> 7) * 0x0101010101010101U >> 56;
+static uint64_t characters(ki_span text) {
+    uint64_t count = text.size;
+    for (size_t at = 0; at < text.size; at += 8) {
+        uint64_t word = text.size - at < 8
+                            ? ki_short_text((ki_span){text.data + at, text.size - at})
+                            : ki_load64(text.data + at);
+        count -= ((word & ~(word << 1) & HIGH_BITS) >> 7) * (HIGH_BITS >> 7) >> 56;
+    }
+    return count;
 }
 
-KI_INLINE uint64_t characters(ki_span text) {
-    uint64_t count = text.size;
-    for (; text.size > 8; text = (ki_span){text.data + 8, text.size - 8})
-        count -= continuations(ki_load64(text.data));
-    return count - continuations(ki_short_text(text));
+KI_INLINE bool is_ascii(ki_span text, uint64_t start) {
+    if (text.size > 8)
+        start |= ki_load64(text.data + text.size - 8);
+    for (size_t at = 8; at + 8 < text.size && !(start & HIGH_BITS); at += 8)
+        start |= ki_load64(text.data + at);
+    return !(start & HIGH_BITS);
 }
 
 static void count_texts(const job *j, const ki_span *texts, const uint64_t *counts, size_t count) {
     ki_profile_figures *figures = &j->profile->figures;
     ki_value keys[KI_PROFILE_BATCH];
+    uint64_t total_length = 0, size = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t length = characters(texts[i]), times = counts ? counts[i] : 1;
-        keys[i].bits = ki_hash_text(texts[i]);
-        ki_figures_add_text(figures, texts[i], length);
-        figures->total_length += length * times;
-        figures->text_size += texts[i].size * times;
+        ki_span text = texts[i];
+        uint64_t start =
+            text.size < 8 ? ki_short_text(text) >> (64 - 8 * text.size) : ki_load64(text.data);
+        keys[i].bits = ki_hash_text(text);
+        uint64_t length = is_ascii(text, start) ? text.size : characters(text);
+        ki_figures_add_text(figures, text, start, length);
+        total_length += length * (counts ? counts[i] : 1);
+        size += text.size * (counts ? counts[i] : 1);
     }
+    figures->total_length += total_length;
+    figures->text_size += size;
     ki_profile_count(j->profile, j->profiler, (ki_keys){keys, counts, texts, count});
 }
 
@@ -197,6 +213,8 @@ bool ki_profile_add(ki_profile *profile, ki_profiler *profiler, const ki_column 
         count_dictionary(&j, dictionary, column->count);
     for (size_t i = 0; i < column->vector_count && !dictionary; i++)
         count_vector(&j, &column->vectors[i]);
+    if (column->count == column->rows)
+        ki_profile_expect(profile, column->rows);
     take_rows(&j, column, (ki_span){0}, first_row, first_row + column->rows);
     return ki_profile_settle(profile, profiler);
 }

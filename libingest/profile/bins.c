@@ -43,6 +43,10 @@ static size_t round_bins(double min, double max, ki_value *starts) {
 size_t ki_choose_bins(ki_type type, ki_value min, ki_value max, ki_value *starts) {
     if (!ki_value_less(type, min, max))
         return 0;
-    return ki_type_is_float(type) ? round_bins(min.real, max.real, starts)
-                                  : whole_bins(type, min, max, starts);
+    if (!ki_type_is_float(type))
+        return whole_bins(type, min, max, starts);
+    size_t count = round_bins(min.real, max.real, starts);
+    if (!count)
+        starts[count++] = min;
+    return count;
 }

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 
-#include "base/cpu.h"
 #include "profile/draw.h"
 #include "profile/sketch.h"
 #include "profile/state.h"
@@ -57,8 +56,10 @@ bool ki_profile_admit(ki_profile *p, const ki_profile_figures *figures) {
     if (!all->count || ki_value_less(all->type, all->max, more.max))
         all->max = more.max;
     if (more.first_text.size) {
-        ki_figures_add_text(all, ki_label_text(&more.first_text), more.min_length);
-        ki_figures_add_text(all, ki_label_text(&more.last_text), more.max_length);
+        ki_figures_add_text(all, ki_label_text(&more.first_text), ki_load64(more.first_text.data),
+                            more.min_length);
+        ki_figures_add_text(all, ki_label_text(&more.last_text), ki_load64(more.last_text.data),
+                            more.max_length);
     }
     all->count += more.count;
     all->total_length += more.total_length;
@@ -116,10 +117,20 @@ void ki_profile_count(ki_profile *p, ki_profiler *profiler, ki_keys k) {
         summarize(p, profiler, k.keys + done, k.counts ? k.counts + done : NULL, k.count - done);
 }
 
+static void raise_level(ki_profile *p, unsigned level) {
+    if (level > p->figures.level)
+        ki_entries_keep_below(&p->sample, ki_draw_limit(p->figures.level = level));
+}
+
+void ki_profile_expect(ki_profile *p, uint64_t rows) {
+    enum { UNEVENNESS = 64 }; /* more than a draw's count ever strays from its share of the rows */
+    raise_level(p, ki_bit_width(rows / (capacity(p) + UNEVENNESS)));
+}
+
 void ki_profile_sample(ki_profile *p, ki_entry entry, ki_span text) {
     ki_entries_add(&p->sample, entry, text);
     while (ki_entry_count(&p->sample) > capacity(p))
-        ki_entries_keep_below(&p->sample, ki_draw_limit(++p->figures.level));
+        raise_level(p, p->figures.level + 1);
 }
 
 bool ki_profile_settle(ki_profile *p, ki_profiler *profiler) {
@@ -132,8 +143,7 @@ bool ki_profile_settle(ki_profile *p, ki_profiler *profiler) {
 /* Every shard numbers its rows from 0, so its tickets are turned by where it starts. Or all small
  * shards would offer the same rows. */
 static void merge_rows(ki_profile *p, const ki_profile *more, uint64_t first_row) {
-    if (more->figures.level > p->figures.level)
-        ki_entries_keep_below(&p->sample, ki_draw_limit(p->figures.level = more->figures.level));
+    raise_level(p, more->figures.level);
     for (size_t i = 0; i < ki_entry_count(&more->sample); i++) {
         ki_entry entry = *ki_entry_at(&more->sample, i);
         entry.number += ki_draw_ticket(first_row);

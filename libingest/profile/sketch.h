@@ -4,6 +4,7 @@
 #pragma once
 
 #include "column/type.h"
+#include "profile/batch.h"
 
 void ki_sketch_add(ki_buffer *sketch, const ki_value *keys, size_t count);
 /* Shrinks to the smaller of the two sizes. */

@@ -27,31 +27,51 @@ KI_INLINE void add_to_bin(ki_bin *bin, uint64_t magnitude, uint64_t times) {
                               __builtin_add_overflow(bin->squares, high << 64, &bin->squares);
 }
 
-KI_INLINE void add_values(ki_adder *adder, bool real, const ki_value *values,
-                          const uint64_t *counts, size_t count) {
-    ki_bin *bins = adder->bins;
-    uint64_t used = 0;
+/* A loop of its own, so that it takes several values at a time. */
+KI_VECTORIZED static void take_reals_apart(ki_adder *adder, const ki_value *restrict values,
+                                           size_t count, uint64_t *restrict magnitudes,
+                                           uint32_t *restrict offsets) {
+    uint32_t highest = adder->highest, depth = adder->depth;
     for (size_t i = 0; i < count; i++) {
-        uint64_t bits = values[i].bits, sign = bits >> 63;
-        size_t bin = real ? bits >> 52 : sign * NEGATIVE + UNIT;
-        uint64_t mantissa = (bits << 12 >> 12) | (uint64_t)(bin % NEGATIVE != 0) << 52;
-        add_to_bin(&bins[bin], real ? mantissa : (bits ^ (0 - sign)) + sign,
-                   counts ? counts[i] : 1);
-        used |= (uint64_t)1 << (bin / 64);
+        uint32_t bin = (uint32_t)(values[i].bits >> 52), exponent = bin % NEGATIVE;
+        magnitudes[i] = (values[i].bits << 12 >> 12) | (uint64_t)KI_MIN(exponent, 1) << 52;
+        offsets[i] = bin * (uint32_t)sizeof(ki_bin);
+        highest = KI_MAX(highest, exponent);
+        depth = KI_MAX(depth, (NEGATIVE - exponent) % NEGATIVE);
     }
-    adder->used |= used;
+    adder->highest = highest;
+    adder->depth = depth;
+}
+
+KI_VECTORIZED static void take_integers_apart(ki_adder *adder, const ki_value *restrict values,
+                                              size_t count, uint64_t *restrict magnitudes,
+                                              uint32_t *restrict offsets) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t sign = values[i].bits >> 63;
+        magnitudes[i] = (values[i].bits ^ (0 - sign)) + sign;
+        offsets[i] = ((uint32_t)sign * NEGATIVE + UNIT) * (uint32_t)sizeof(ki_bin);
+    }
+    adder->highest = KI_MAX(adder->highest, UNIT);
+    adder->depth = KI_MAX(adder->depth, NEGATIVE - UNIT);
 }
 
 bool ki_adder_add(ki_adder *adder, ki_type type, const ki_value *values, const uint64_t *counts,
                   size_t count) {
     if (!adder->bins && !(adder->bins = calloc(BINS, sizeof *adder->bins)))
         return false;
-    if (counts)
-        add_values(adder, ki_type_is_float(type), values, counts, count);
-    else if (ki_type_is_float(type))
-        add_values(adder, true, values, NULL, count);
+    uint64_t magnitudes[KI_PROFILE_BATCH];
+    uint32_t offsets[KI_PROFILE_BATCH];
+    if (ki_type_is_float(type))
+        take_reals_apart(adder, values, count, magnitudes, offsets);
     else
-        add_values(adder, false, values, NULL, count);
+        take_integers_apart(adder, values, count, magnitudes, offsets);
+    char *bins = (char *)adder->bins;
+    if (counts)
+        for (size_t i = 0; i < count; i++)
+            add_to_bin((ki_bin *)(bins + offsets[i]), magnitudes[i], counts[i]);
+    else
+        for (size_t i = 0; i < count; i++)
+            add_to_bin((ki_bin *)(bins + offsets[i]), magnitudes[i], 1);
     return true;
 }
 
@@ -66,20 +86,26 @@ static void add_shifted(uint64_t *words, wide value, size_t shift) {
         add_at(words, (wide)(uint64_t)value << (shift % 64));
 }
 
-void ki_adder_flush(ki_adder *adder, ki_sums *sums) {
-    for (; adder->used; adder->used &= adder->used - 1) {
-        size_t first = (size_t)__builtin_ctzll(adder->used) * 64;
-        for (size_t i = first; i < first + 64; i++) {
-            ki_bin *bin = &adder->bins[i];
-            if (!bin->sum)
-                continue;
-            size_t exponent = KI_MAX(i % NEGATIVE, 1);
-            add_shifted(i < NEGATIVE ? sums->positive : sums->negative, bin->sum, exponent);
-            add_shifted(sums->squares, bin->squares, 2 * exponent);
-            add_shifted(sums->squares, bin->squares_above, 2 * exponent + 128);
-            *bin = (ki_bin){0};
-        }
+static void flush_bins(ki_adder *adder, size_t exponent, ki_sums *sums) {
+    size_t shift = KI_MAX(exponent, 1);
+    for (size_t sign = 0; sign < 2; sign++) {
+        ki_bin *bin = &adder->bins[sign * NEGATIVE + exponent];
+        if (!bin->sum)
+            continue;
+        add_shifted(sign ? sums->negative : sums->positive, bin->sum, shift);
+        add_shifted(sums->squares, bin->squares, 2 * shift);
+        add_shifted(sums->squares, bin->squares_above, 2 * shift + 128);
+        *bin = (ki_bin){0};
     }
+}
+
+void ki_adder_flush(ki_adder *adder, ki_sums *sums) {
+    if (!adder->bins)
+        return;
+    flush_bins(adder, 0, sums);
+    for (size_t exponent = NEGATIVE - adder->depth; exponent <= adder->highest; exponent++)
+        flush_bins(adder, exponent, sums);
+    adder->highest = adder->depth = 0;
 }
 
 void ki_adder_free(ki_adder *adder) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "column/type.h"
+#include "profile/batch.h"
 
 enum { KI_SUM_WORDS = 36 };
 
@@ -18,7 +19,8 @@ typedef struct ki_bin ki_bin;
 /* Gathers values by sign and exponent, where adding is cheap. Zero is ready. */
 typedef struct {
     ki_bin *bins;
-    uint64_t used; /* a bit for each 64 bins */
+    uint32_t highest; /* of the exponents in use */
+    uint32_t depth;   /* 2048 less the lowest, but for 0 */
 } ki_adder;
 
 /* Adds each value `counts` times, or once if that is NULL. False when memory runs out. */

@@ -24,8 +24,12 @@ static void put_number(ki_buffer *out, ki_type type, ki_value value) {
 }
 
 /* JSON has no infinity. */
+bool ki_json_is_bare(ki_type type, const char *text) {
+    return !ki_type_is_text(type) && !ki_type_is_time(type) && !strstr(text, "inf");
+}
+
 static void put_value(ki_buffer *out, ki_type type, const char *text) {
-    if (text && !ki_type_is_text(type) && !ki_type_is_time(type) && !strstr(text, "inf"))
+    if (text && ki_json_is_bare(type, text))
         ki_buffer_text(out, text);
     else
         put_text(out, "", text);

@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "report/json.h"
 #include "report/model.h"
 #include "report/stored.h"
 
 typedef struct {
     kingest_report *report;
     const char *path;
+    ki_type type; /* of the column in hand */
     kingest_error *err;
 } loader;
 
@@ -32,12 +34,22 @@ static kingest_status load_text(loader *l, const cJSON *item, bool required, con
     return *out ? KINGEST_OK : ki_out_of_memory(l->err);
 }
 
-static kingest_status load_texts(loader *l, const cJSON *list, bool nullable,
+/* What is written back without quotes must have come without them. */
+static kingest_status load_value(loader *l, const cJSON *item, bool required, const char **out) {
+    const char *text = cJSON_GetStringValue(item);
+    if (text && *text != KI_BARE && ki_json_is_bare(l->type, text))
+        return ki_fail_foreign(l->err, l->path);
+    return load_text(l, item, required, out);
+}
+
+static kingest_status load_texts(loader *l, const cJSON *list, bool values,
                                  kingest_strings *out) {
     const cJSON *item;
     cJSON_ArrayForEach(item, list) {
         const char **text = KI_ADD(out->items, out->count);
-        KI_TRY(text ? load_text(l, item, !nullable, text) : ki_out_of_memory(l->err));
+        if (!text)
+            return ki_out_of_memory(l->err);
+        KI_TRY(values ? load_value(l, item, false, text) : load_text(l, item, true, text));
     }
     return KINGEST_OK;
 }
@@ -49,7 +61,7 @@ static kingest_status load_frequencies(loader *l, const cJSON *both, kingest_fre
         if (!count)
             return ki_fail_foreign(l->err, l->path);
         kingest_frequency *frequency = KI_ADD(out->items, out->count);
-        KI_TRY(frequency ? load_text(l, value, true, &frequency->value) : ki_out_of_memory(l->err));
+        KI_TRY(frequency ? load_value(l, value, true, &frequency->value) : ki_out_of_memory(l->err));
         frequency->count = count_of(count);
         count = count->next;
     }
@@ -58,10 +70,9 @@ static kingest_status load_frequencies(loader *l, const cJSON *both, kingest_fre
 
 static kingest_status load_type(loader *l, const cJSON *item, const char **out) {
     const char *name = ki_stored_text(item);
-    ki_type type;
-    if (!name || !ki_type_parse(ki_span_of(name), &type))
+    if (!name || !ki_type_parse(ki_span_of(name), &l->type))
         return ki_fail_foreign(l->err, l->path);
-    *out = ki_type_name(type);
+    *out = ki_type_name(l->type);
     return KINGEST_OK;
 }
 
@@ -80,8 +91,9 @@ static kingest_status load_field(loader *l, const ki_report_field *field, const 
     const cJSON *element;
     switch (field->holds) {
     case KI_HOLDS_TEXT:
-    case KI_HOLDS_VALUE:
         return load_text(l, item, field->always, place);
+    case KI_HOLDS_VALUE:
+        return load_value(l, item, false, place);
     case KI_HOLDS_TYPE:
         return load_type(l, item, place);
     case KI_HOLDS_TEXTS:

@@ -41,7 +41,7 @@ kingest_status ki_notes_of_profile(kingest_table *table, kingest_error *err) {
     } kinds[] = {
         {is_empty, "empty, with only nulls: "},
         {is_constant, "constant, with one value in every row: "},
-        {is_likely_id, "likely an id, since rows differ in it: "},
+        {is_likely_id, "likely an id, unique to each row: "},
     };
     for (size_t kind = 0; kind < KI_COUNT(kinds); kind++) {
         ki_listing listing = {0};
