@@ -7,18 +7,20 @@
 #include "ingest/flags.h"
 #include "ingest/summary.h"
 
+#define LAST_SECOND INT64_C(253402300799) /* of the year 9999 */
+
 /* A file's version is when it was last changed; a folder's, when any of its files was. */
-static char *version_of(const ki_input *input) {
+static const char *version_of(const ki_input *input, char *room) {
     if (input->blob && input->blob->version)
-        return strdup(input->blob->version);
+        return input->blob->version;
     int64_t latest = input->blob ? input->blob->modified : 0;
     for (size_t i = 0; i < input->file_count; i++)
         latest = KI_MAX(latest, input->files[i].stamp.modified.tv_sec);
-    char text[KI_LONGEST_VALUE];
-    bool printable = latest > 0 && latest < INT64_C(1) << 37;
-    if (printable)
-        ki_print_value(KI_TIMESTAMP, (ki_value){latest * KI_MICROS_PER_SECOND}, text);
-    return printable ? ki_format("%sZ", text) : NULL;
+    if (latest <= 0 || latest > LAST_SECOND)
+        return NULL;
+    stpcpy(room + ki_print_value(KI_TIMESTAMP, (ki_value){latest * KI_MICROS_PER_SECOND}, room),
+           "Z");
+    return room;
 }
 
 kingest_status ki_summarize_input(const ki_run *run, size_t index, kingest_origin **list,
@@ -28,16 +30,19 @@ kingest_status ki_summarize_input(const ki_run *run, size_t index, kingest_origi
     kingest_origin *origin = KI_ADD(*list, *count);
     if (!origin)
         return ki_out_of_memory(err);
-    const char *checksum = blob ? blob->checksum : NULL;
+    char room[KI_LONGEST_VALUE];
+    const char *checksum = blob ? blob->checksum : NULL, *version = version_of(input, room);
     *origin = (kingest_origin){
         .name = strdup(blob && blob->remote ? blob->label : run->sources.items[index]),
-        .version = version_of(input),
+        .version = version ? strdup(version) : NULL,
         .checksum = checksum ? strdup(checksum) : NULL,
         .bytes = blob ? blob->size : 0,
     };
     for (size_t i = 0; i < input->file_count; i++)
         origin->bytes += input->files[i].stamp.size;
-    return origin->name && (origin->checksum || !checksum) ? KINGEST_OK : ki_out_of_memory(err);
+    return origin->name && (origin->checksum || !checksum) && (origin->version || !version)
+               ? KINGEST_OK
+               : ki_out_of_memory(err);
 }
 
 /* getrusage() would also count the program that started this one. */

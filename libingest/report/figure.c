@@ -4,8 +4,6 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
-#include "column/decimal.h"
-#include "column/number.h"
 #include "report/model.h"
 
 kingest_figure kingest_show_bytes(uint64_t bytes) {
@@ -41,14 +39,13 @@ kingest_figure kingest_show_real(double real) {
 }
 
 kingest_figure kingest_show_share(uint64_t part, uint64_t whole) {
-    double percent = part ? 100 * (double)part / (double)whole : 0;
     kingest_figure figure;
-    (void)snprintf(figure.text, sizeof figure.text, "%s%.*f%%",
-                   part && percent < 0.1            ? "<"
-                   : part < whole && percent > 99.9 ? ">"
-                                                    : "",
-                   part && part < whole,
-                   part && part < whole ? fmin(fmax(percent, 0.1), 99.9) : percent);
+    double percent = 100 * (double)part / (double)KI_MAX(whole, 1);
+    bool exact = !part || part == whole;
+    if (exact || (percent >= 0.1 && percent <= 99.9))
+        (void)snprintf(figure.text, sizeof figure.text, "%.*f%%", !exact, percent);
+    else
+        figure = percent < 0.1 ? (kingest_figure){"<0.1%"} : (kingest_figure){">99.9%"};
     return figure;
 }
 
@@ -56,12 +53,8 @@ kingest_figure kingest_show_value(const kingest_column *column, const char *valu
     enum { LONGEST_UNROUNDED = 8 };
     kingest_figure figure = {0};
     ki_span text = ki_span_of(value ? value : "");
-    ki_number number;
-    double real;
-    ki_decimal_prepare();
-    if (text.size > LONGEST_UNROUNDED && ki_type_is_float(ki_report_type(column)) &&
-        ki_number_parse(text, '.', &number) && ki_number_to_real(&number, KI_FLOAT64, &real))
-        return kingest_show_real(real);
+    if (text.size > LONGEST_UNROUNDED && ki_type_is_float(ki_report_type(column)))
+        return kingest_show_real(ki_report_real(value));
     memcpy(figure.text, text.data, ki_utf8_cut(text.data, text.size, sizeof figure.text - 1));
     return figure;
 }

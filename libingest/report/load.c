@@ -1,5 +1,4 @@
 /* From report.json back to the model. */
-#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -19,13 +18,6 @@ static uint64_t count_of(const cJSON *item) {
     return text ? strtoull(text, NULL, 10) : KINGEST_UNKNOWN_SIZE;
 }
 
-static double real_of(const cJSON *item) {
-    cJSON *number = cJSON_Parse(ki_stored_text(item)); /* strtod() goes by the caller's locale */
-    double real = cJSON_IsNumber(number) ? number->valuedouble : NAN;
-    cJSON_Delete(number);
-    return real;
-}
-
 static kingest_status load_text(loader *l, const cJSON *item, bool required, const char **out) {
     const char *text = ki_stored_text(item);
     if (!text)
@@ -42,8 +34,7 @@ static kingest_status load_value(loader *l, const cJSON *item, bool required, co
     return load_text(l, item, required, out);
 }
 
-static kingest_status load_texts(loader *l, const cJSON *list, bool values,
-                                 kingest_strings *out) {
+static kingest_status load_texts(loader *l, const cJSON *list, bool values, kingest_strings *out) {
     const cJSON *item;
     cJSON_ArrayForEach(item, list) {
         const char **text = KI_ADD(out->items, out->count);
@@ -61,7 +52,8 @@ static kingest_status load_frequencies(loader *l, const cJSON *both, kingest_fre
         if (!count)
             return ki_fail_foreign(l->err, l->path);
         kingest_frequency *frequency = KI_ADD(out->items, out->count);
-        KI_TRY(frequency ? load_value(l, value, true, &frequency->value) : ki_out_of_memory(l->err));
+        KI_TRY(frequency ? load_value(l, value, true, &frequency->value)
+                         : ki_out_of_memory(l->err));
         frequency->count = count_of(count);
         count = count->next;
     }
@@ -105,7 +97,7 @@ static kingest_status load_field(loader *l, const ki_report_field *field, const 
         *(uint64_t *)place = count_of(item);
         break;
     case KI_HOLDS_REAL:
-        *(double *)place = real_of(item);
+        *(double *)place = ki_report_real(ki_stored_text(item));
         break;
     case KI_HOLDS_FLAG:
         *(bool *)place = item && (!ki_stored_text(item) || *ki_stored_text(item) == 't');

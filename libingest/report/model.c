@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "column/decimal.h"
+#include "column/number.h"
+
 #define KEYED(type, key, member, holds) key, KI_HOLDS_##holds, .offset = offsetof(type, member)
 #define FIELD(type, member, holds) KEYED(type, #member, member, holds)
 #define LIST(type, member, count, record)                                                          \
@@ -105,6 +108,16 @@ kingest_column ki_report_blank_column(void) {
 ki_type ki_report_type(const kingest_column *column) {
     ki_type type = KI_STRING;
     return ki_type_parse(ki_span_of(column->type), &type) ? type : KI_STRING;
+}
+
+double ki_report_real(const char *text) {
+    ki_number number;
+    double real;
+    ki_decimal_prepare();
+    return text && ki_number_parse(ki_span_of(text), '.', &number) &&
+                   ki_number_to_real(&number, KI_FLOAT64, &real)
+               ? real
+               : NAN;
 }
 
 static void free_frequencies(kingest_frequencies *list) {

@@ -40,4 +40,6 @@ extern const ki_report_record ki_record_of_report, ki_record_of_table, ki_record
 /* A column in which no figure applies. */
 kingest_column ki_report_blank_column(void);
 ki_type ki_report_type(const kingest_column *column);
+/* NaN for NULL, or what is no number. strtod() would go by the caller's locale. */
+double ki_report_real(const char *text);
 void ki_report_free_record(const ki_report_record *record, void *data);

@@ -80,8 +80,10 @@ static void free_names(names *n) {
 static void append_remedy(ki_buffer *out, const namesakes *same, bool loose) {
     const kingest_column *first = same->first.column;
     ki_buffer_text(out, "; ");
+    const char *a = first->name, *b = same->other.column->name;
+    bool dashed = strcmp(a, b) < 0;
     if (loose)
-        ki_append_scoped_flag(out, "--rename", same->other.column->name, first->name);
+        ki_append_scoped_flag(out, "--rename", dashed ? a : b, dashed ? b : a);
     else
         ki_append_scoped_flag(out, "--type", first->name,
                               same->common == KI_TYPE_COUNT ? first->type
@@ -166,12 +168,24 @@ static kingest_status note_targets(ki_map *numbers, const kingest_table *tables,
     return KINGEST_OK;
 }
 
+static int by_name(const void *a, const void *b) {
+    return ki_natural_compare(((const kingest_table *)a)->name, ((const kingest_table *)b)->name);
+}
+
+/* Sorted, so that the notes do not depend on which tables were made last. */
 kingest_status ki_notes_across(const kingest_table *tables, size_t count, kingest_strings *notes,
                                kingest_error *err) {
+    kingest_table *sorted = calloc(count + 1, sizeof *sorted);
+    if (!sorted)
+        return ki_out_of_memory(err);
+    qsort(memcpy(sorted, tables, count * sizeof *sorted), count, sizeof *sorted, by_name);
     ki_map numbers = {.ignore_case = true};
-    kingest_status status = note_targets(&numbers, tables, count, notes, err);
+    kingest_status status = note_targets(&numbers, sorted, count, notes, err);
+    if (status == KINGEST_OK)
+        status = note_differences(sorted, count, true, notes, err);
+    if (status == KINGEST_OK && count > 1)
+        status = note_differences(sorted, count, false, notes, err);
     ki_map_free(&numbers);
-    KI_TRY(status);
-    KI_TRY(note_differences(tables, count, true, notes, err));
-    return count > 1 ? note_differences(tables, count, false, notes, err) : KINGEST_OK;
+    free(sorted);
+    return status;
 }

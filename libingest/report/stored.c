@@ -12,6 +12,7 @@ typedef struct {
     ki_stored_visit *visit;
     void *user;
     kingest_status visited; /* waits, because an unknown version is the better explanation */
+    bool unparsed;          /* some table; if the rest parses, for want of memory */
     kingest_error *err;
 } reader;
 
@@ -45,6 +46,7 @@ static const char *mark_word(const char *start, ki_buffer *out) {
 /* One that does not parse stays, for the parse of the rest to fail on. */
 static void take_table(reader *r, size_t from, ki_span text) {
     cJSON *table = cJSON_Parse(ki_buffer_string(&r->marked) + (r->marked.failed ? 0 : from));
+    r->unparsed |= !table;
     if (table && r->visited == KINGEST_OK)
         r->visited = r->visit(r->user, table, text, r->err);
     if (table) {
@@ -99,7 +101,7 @@ kingest_status ki_stored_read(const char *path, ki_buffer *text, ki_stored_visit
     reader r = {.visit = visit, .user = user, .err = err};
     scan(&r, ki_buffer_string(text));
     *rest = cJSON_Parse(ki_buffer_string(&r.marked));
-    bool failed = r.marked.failed || text->failed;
+    bool failed = r.marked.failed || text->failed || (*rest && r.unparsed);
     ki_buffer_free(&r.marked);
     KI_TRY(failed ? ki_out_of_memory(err) : check_version(*rest, path, err));
     return r.visited;

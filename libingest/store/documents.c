@@ -119,22 +119,29 @@ kingest_status ki_documents_keep(ki_documents *d, const char *name, kingest_repo
     return KINGEST_OK;
 }
 
-/* Makes `all` borrow every table: each keeps its place, and new ones come last. */
+/* Makes `all` borrow the tables of earlier runs alone, and then this run's. */
 static void gather(ki_documents *d, const kingest_report *report, kingest_report *all,
                    ki_span *edited) {
-    all->table_count = d->earlier ? d->earlier->table_count : 0;
-    for (size_t i = 0; i < all->table_count; i++) {
+    size_t earlier = d->earlier ? d->earlier->table_count : 0;
+    for (size_t i = 0; i < earlier; i++) {
         all->tables[i] = d->earlier->tables[i];
         edited[i] = d->edited[i];
     }
-    for (const kingest_table *t = report->tables; t < report->tables + report->table_count; t++) {
-        size_t position = ki_map_get(&d->positions, t->name);
-        size_t i = position ? position - 1 : all->table_count++;
-        all->tables[i] = *t;
-        if (!t->up_to_date) {
-            edited[i] = (ki_span){0};
-            d->outdated = true;
-        }
+    for (size_t i = 0; i < report->table_count; i++) {
+        const kingest_table *table = &report->tables[i];
+        size_t position = ki_map_get(&d->positions, table->name);
+        all->tables[earlier + i] = *table;
+        if (position)
+            all->tables[position - 1].name = NULL;
+        if (table->up_to_date)
+            edited[earlier + i] = edited[position - 1];
+        d->outdated |= !table->up_to_date;
+    }
+    all->table_count = 0;
+    for (size_t i = 0; i < earlier + report->table_count; i++) {
+        all->tables[all->table_count] = all->tables[i];
+        edited[all->table_count] = edited[i];
+        all->table_count += all->tables[i].name != NULL;
     }
 }
 

@@ -45,14 +45,14 @@ def test_notes_compare_tables_whichever_run_made_them(kingest):
     expected = [
         "in app_train but not in app_test, so likely the target: y",
         "names differ only by - and _: v-1 in app_test and v_1 in app_train; "
-        "--rename v_1=v-1 makes them agree",
+        "--rename v-1=v_1 makes them agree",
         "tables differ in the type of age (float64 in app_test, int64 in app_train); "
         "--type age=float64 makes them agree",
     ]
     files = {"app_test.csv": TEST, "app_train.csv": TRAIN}
     assert ingest(kingest, files)["notes"] == expected
     assert ingest(kingest, {"app_test.csv": TEST})["notes"] == expected
-    remedies = ["--rename", "v_1=v-1", "--type", "age=float64"]
+    remedies = ["--rename", "v-1=v_1", "--type", "age=float64"]
     assert ingest(kingest, files, *remedies)["notes"] == expected[:1]
 
 
