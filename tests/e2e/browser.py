@@ -47,10 +47,14 @@ class Browser:
         return [event["params"] for event in self.events if event.get("method") in methods]
 
     def evaluate(self, script):
-        return self.call("Runtime.evaluate", expression=script, returnByValue=True)["result"]["value"]
+        return self.call("Runtime.evaluate", expression=script, returnByValue=True)["result"][
+            "value"
+        ]
 
     def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll('{selector}')].map(e => e.textContent)")
+        return self.evaluate(
+            f"[...document.querySelectorAll('{selector}')].map(e => e.textContent)"
+        )
 
     def emulate(self, width, scheme):
         size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}

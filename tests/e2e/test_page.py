@@ -8,7 +8,11 @@ from tables import as_csv, ingest_text
 
 pytestmark = pytest.mark.once
 
-MARKUP = ["<script>alert(1)</script>", "\"'><img src=x onerror=alert(1)>", "{{style}} &amp; </style>"]
+MARKUP = [
+    "<script>alert(1)</script>",
+    "\"'><img src=x onerror=alert(1)>",
+    "{{style}} &amp; </style>",
+]
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +43,10 @@ def test_markup_in_names_cells_and_options_stays_text(kingest, browser):
 
 
 def test_two_thousand_columns_fit_a_narrow_screen_in_light_and_dark(kingest, browser):
-    rows = [[f"c{n}" for n in range(2000)], *([row * n for n in range(1, 2001)] for row in range(9))]
+    rows = [
+        [f"c{n}" for n in range(2000)],
+        *([row * n for n in range(1, 2001)] for row in range(9)),
+    ]
     open_quietly(browser, ingest_text(kingest, as_csv(rows)).out / "report.html")
     assert browser.texts("article b") == rows[0]
     assert len(browser.texts("article svg")) == len(browser.texts(".nulls")) == 2000
