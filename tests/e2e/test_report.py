@@ -41,6 +41,13 @@ def test_a_note_on_many_columns_is_cut(kingest):
     assert table.notes.endswith("c6, c7 and 492 more")
 
 
+def test_the_terminal_gets_each_note_once_and_not_too_many(kingest):
+    files = {f"t{n:02}x.csv": f"a,{'b' if n < 6 else f'c{n}'}\n1,\n" for n in range(60)}
+    said = kingest("ingest", write_files(kingest, files), "-o", "out").stderr.splitlines()
+    assert said[0].endswith("note: t00x, t01x, t02x, t03x and 2 more: empty, with only nulls: b")
+    assert said[50:] == ["kingest: note: and 5 more, which the report has"]
+
+
 def test_notes_compare_tables_whichever_run_made_them(kingest):
     expected = [
         "in app_train but not in app_test, so likely the target: y",
