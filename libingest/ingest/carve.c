@@ -37,7 +37,7 @@ static void cut_stretch(const ki_finisher *f, ki_stretch rest, uint64_t row, siz
     }
 }
 
-static kingest_status encode_slice(ki_hand *hand, ki_stretch rows, ki_encoded_chunk *out) {
+static kingest_status encode_slice(ki_finish_hand *hand, ki_stretch rows, ki_encoded_chunk *out) {
     ki_worker *worker = hand->worker;
     ki_arena *arena = &worker->arenas[1];
     if (arena->used > 64 * KI_KIB) /* not each time, as it takes a lock */
@@ -55,7 +55,7 @@ static kingest_status encode_slice(ki_hand *hand, ki_stretch rows, ki_encoded_ch
 }
 
 /* A part ends at whichever row group leaves it nearest to its size. */
-static kingest_status write_slice(ki_task *task, slice s, ki_encoded_chunk *chunks) {
+static kingest_status write_slice(ki_finish_task *task, slice s, ki_encoded_chunk *chunks) {
     ki_parts *parts = &task->finisher->parts;
     kingest_error *err = &task->hand->worker->err;
     uint64_t size = 0;
@@ -67,9 +67,9 @@ static kingest_status write_slice(ki_task *task, slice s, ki_encoded_chunk *chun
     return ki_parts_add_group(parts, chunks, task->hand->staged.fd, err);
 }
 
-static kingest_status carve_slices(ki_task *task, const ki_sorted_rows *rows, const slice *slices,
-                                   size_t count) {
-    ki_hand *hand = task->hand;
+static kingest_status carve_slices(ki_finish_task *task, const ki_sorted_rows *rows,
+                                   const slice *slices, size_t count) {
+    ki_finish_hand *hand = task->hand;
     ki_worker *worker = hand->worker;
     size_t columns = task->finisher->parts.footer.field_count;
     ki_arena_reset(&worker->arenas[0]);
@@ -92,8 +92,8 @@ static kingest_status carve_slices(ki_task *task, const ki_sorted_rows *rows, co
     return KINGEST_OK;
 }
 
-kingest_status ki_carve(ki_task *task, const ki_sorted_rows *rows) {
-    ki_hand *hand = task->hand;
+kingest_status ki_carve(ki_finish_task *task, const ki_sorted_rows *rows) {
+    ki_finish_hand *hand = task->hand;
     hand->slices.size = 0;
     for (size_t i = 0; i < hand->arranger.stretch_count; i++)
         cut_stretch(task->finisher, hand->arranger.stretches[i], i ? 0 : rows->rows_before,
@@ -108,7 +108,7 @@ kingest_status ki_carve(ki_task *task, const ki_sorted_rows *rows) {
 }
 
 /* A chunk that needs no mending is left without pages, at its staged offset. */
-static kingest_status mend_group(ki_task *task, ki_encoded_chunk **out) {
+static kingest_status mend_group(ki_finish_task *task, ki_encoded_chunk **out) {
     const ki_staged *staged = &task->hand->staged;
     ki_worker *worker = task->hand->worker;
     size_t count = task->finisher->table->column_count;
@@ -124,7 +124,7 @@ static kingest_status mend_group(ki_task *task, ki_encoded_chunk **out) {
     return KINGEST_OK;
 }
 
-kingest_status ki_copy_group(ki_task *task) {
+kingest_status ki_copy_group(ki_finish_task *task) {
     ki_encoded_chunk *chunks;
     KI_TRY(mend_group(task, &chunks));
     KI_TRY(ki_await_turn(task));
@@ -132,11 +132,11 @@ kingest_status ki_copy_group(ki_task *task) {
                               &task->hand->worker->err);
 }
 
-static kingest_status read_staged(ki_task *task, size_t stored, ki_column *out) {
+static kingest_status read_staged(ki_finish_task *task, size_t stored, ki_column *out) {
     return ki_task_read(task, task->finisher->stored[stored], out);
 }
 
-kingest_status ki_carve_group(ki_task *task) {
+kingest_status ki_carve_group(ki_finish_task *task) {
     const ki_finisher *f = task->finisher;
     uint64_t first = ki_first_row(f, task->number), end = f->group_ends[task->number];
     if (!f->table->key_count && next_cut(f, first + 1) >= end) {

@@ -13,12 +13,12 @@ typedef struct {
     uint64_t rows_before; /* of their first partition, in earlier tasks */
     size_t most_rows;     /* for one row group */
     /* Gives the stored columns in turn, and may start over from 0. */
-    kingest_status (*read)(ki_task *task, size_t stored, ki_column *out);
+    kingest_status (*read)(ki_finish_task *task, size_t stored, ki_column *out);
 } ki_sorted_rows;
 
-kingest_status ki_carve(ki_task *task, const ki_sorted_rows *rows);
+kingest_status ki_carve(ki_finish_task *task, const ki_sorted_rows *rows);
 
 /* The work on each staged group of a table that is in order. */
-kingest_status ki_carve_group(ki_task *task);
+kingest_status ki_carve_group(ki_finish_task *task);
 /* The work on a staged group that stays whole: only its lagging chunks are encoded anew. */
-kingest_status ki_copy_group(ki_task *task);
+kingest_status ki_copy_group(ki_finish_task *task);

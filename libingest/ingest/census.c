@@ -11,7 +11,7 @@ enum { MEMO_SIZE = 1 << 15 };
 
 /* The keys of one row group. Each key in turn lengthens every row's trail. */
 typedef struct {
-    ki_task *task;
+    ki_finish_task *task;
     size_t rows;
     uint32_t *numbers; /* of each row's trail; for buckets, its hash */
     ki_set trails;
@@ -153,7 +153,7 @@ static kingest_status record(tally *t, uint32_t *highest_so_far) {
                         &worker->err);
 }
 
-static kingest_status count_group(ki_task *task) {
+static kingest_status count_group(ki_finish_task *task) {
     ki_worker *worker = task->hand->worker;
     tally t = {task, .rows = ki_staged_rows(&task->hand->staged, task->group)};
     t.numbers = (uint32_t *)ki_buffer_reserve(&task->hand->numbers, t.rows * sizeof *t.numbers);
@@ -185,9 +185,9 @@ kingest_status ki_take_census(ki_finisher *f, kingest_error *err) {
     return KINGEST_OK;
 }
 
-kingest_status ki_sort_group(ki_task *task, ki_vector *numbers) {
+kingest_status ki_sort_group(ki_finish_task *task, ki_vector *numbers) {
     const ki_finisher *f = task->finisher;
-    ki_hand *hand = task->hand;
+    ki_finish_hand *hand = task->hand;
     uint32_t rows = (uint32_t)ki_staged_rows(&hand->staged, task->group), width = sizeof(uint16_t);
     size_t size = (size_t)rows * width;
     void *values = ki_buffer_reserve(&hand->numbers, size);

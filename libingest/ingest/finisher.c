@@ -4,11 +4,10 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/threads.h"
 
 void ki_finisher_free(ki_finisher *f) {
     for (size_t i = 0; f->hands && i < f->crew->settings->threads; i++) {
-        ki_hand *hand = &f->hands[i];
+        ki_finish_hand *hand = &f->hands[i];
         ki_staged_free(&hand->staged);
         ki_arranger_free(&hand->arranger);
         ki_spiller_free(&hand->spiller);
@@ -29,31 +28,31 @@ void ki_finisher_free(ki_finisher *f) {
 
 typedef struct ki_relay {
     ki_finisher *finisher;
-    ki_work *work;
+    ki_finish_work *work;
     void *shared;
-    size_t end;
+    size_t first;
     bool on_groups;
     bool use_up;
 
     pthread_mutex_t lock; /* for all below */
     pthread_cond_t turn_changed;
-    size_t next;
     size_t turn;
-    kingest_status status;
-    kingest_error *err;
+    bool failed;
 } relay;
 
-kingest_status ki_await_turn(ki_task *task) {
+kingest_status ki_await_turn(ki_finish_task *task) {
     relay *r = task->relay;
     pthread_mutex_lock(&r->lock);
     while (r->turn != task->number)
         pthread_cond_wait(&r->turn_changed, &r->lock);
-    kingest_status status = r->status;
+    bool failed = r->failed;
     pthread_mutex_unlock(&r->lock);
-    return status;
+    /* The team reports the failure itself in place of this. */
+    return failed ? ki_fail(&task->hand->worker->err, KINGEST_ECANCELLED, "interrupted")
+                  : KINGEST_OK;
 }
 
-static kingest_status perform(const relay *r, ki_task *task) {
+static kingest_status perform(const relay *r, ki_finish_task *task) {
     ki_staged *staged = &task->hand->staged;
     ki_worker *worker = task->hand->worker;
     KI_TRY(ki_watch_check(r->finisher->crew->watch, &worker->err));
@@ -69,51 +68,46 @@ static kingest_status perform(const relay *r, ki_task *task) {
     return ki_remove_tree(staged->path, &worker->err);
 }
 
-static void take_tasks(void *shared, size_t thread) {
+static kingest_status take_task(void *shared, size_t index, size_t thread, kingest_error *err) {
     relay *r = shared;
-    ki_hand *hand = &r->finisher->hands[thread];
+    ki_finish_task task = {r->finisher, &r->finisher->hands[thread], r->shared, r->first + index,
+                           .relay = r};
+    kingest_status status = perform(r, &task);
+    if (status != KINGEST_OK)
+        *err = task.hand->worker->err;
+    bool failed = ki_await_turn(&task) != KINGEST_OK || status != KINGEST_OK;
     pthread_mutex_lock(&r->lock);
-    while (r->next < r->end && r->status == KINGEST_OK) {
-        ki_task task = {r->finisher, hand, r->shared, r->next++, .relay = r};
-        pthread_mutex_unlock(&r->lock);
-        kingest_status status = perform(r, &task);
-        bool first_to_fail = ki_await_turn(&task) == KINGEST_OK && status != KINGEST_OK;
-        pthread_mutex_lock(&r->lock);
-        if (first_to_fail) {
-            r->status = status;
-            *r->err = hand->worker->err;
-        }
-        r->turn++;
-        pthread_cond_broadcast(&r->turn_changed);
-    }
+    r->failed = failed;
+    r->turn++;
+    pthread_cond_broadcast(&r->turn_changed);
     pthread_mutex_unlock(&r->lock);
+    return status;
 }
 
-static kingest_status run(relay r) {
-    r.turn = r.next;
+static kingest_status run(relay r, size_t count, kingest_error *err) {
+    r.turn = r.first;
     r.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     r.turn_changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    ki_run_threads(KI_MIN(r.end - r.next, r.finisher->crew->settings->threads), take_tasks, &r);
-    return r.status;
+    return ki_team_each(&r.finisher->crew->team, 0, count, take_task, &r, err);
 }
 
-kingest_status ki_run_tasks(ki_finisher *f, size_t count, ki_work *work, void *shared,
+kingest_status ki_run_tasks(ki_finisher *f, size_t count, ki_finish_work *work, void *shared,
                             kingest_error *err) {
-    return run((relay){f, work, shared, count, .err = err});
+    return run((relay){f, work, shared, .first = 0}, count, err);
 }
 
 kingest_status ki_run_on_groups(ki_finisher *f, size_t first, size_t count, bool use_up,
-                                ki_work *work, void *shared, kingest_error *err) {
-    for (ki_hand *hand = f->hands; hand < f->hands + f->crew->settings->threads; hand++) {
+                                ki_finish_work *work, void *shared, kingest_error *err) {
+    for (ki_finish_hand *hand = f->hands; hand < f->hands + f->crew->settings->threads; hand++) {
         if (!hand->staged.table || hand->staged.groups_before > first) { /* it only goes forward */
             ki_staged_free(&hand->staged);
             hand->staged = (ki_staged){.table = f->table};
         }
     }
-    return run((relay){f, work, shared, first + count, true, use_up, .next = first, .err = err});
+    return run((relay){f, work, shared, first, .on_groups = true, .use_up = use_up}, count, err);
 }
 
-kingest_status ki_task_read(ki_task *task, size_t column, ki_column *out) {
+kingest_status ki_task_read(ki_finish_task *task, size_t column, ki_column *out) {
     ki_worker *worker = task->hand->worker;
     ki_arena_reset(&worker->scratch);
     return ki_staged_read(&task->hand->staged, worker, task->group, column, &worker->scratch, out);

@@ -14,12 +14,12 @@ typedef struct {
     ki_spiller spiller;
     ki_buffer numbers;
     ki_buffer slices;
-} ki_hand;
+} ki_finish_hand;
 
 typedef struct {
     ki_crew *crew;
     ki_table *table;
-    ki_hand *hands;
+    ki_finish_hand *hands;
     ki_hive hive;
     ki_parts parts;
     size_t *stored; /* the table's columns that the files hold */
@@ -46,23 +46,23 @@ void ki_finisher_free(ki_finisher *f);
 /* One of a series that threads work on side by side. Errors go to the worker's. */
 typedef struct {
     ki_finisher *finisher;
-    ki_hand *hand;
+    ki_finish_hand *hand;
     void *shared;
     size_t number;
     size_t group; /* in a series over row groups: that of the hand's piece */
     struct ki_relay *relay;
-} ki_task;
+} ki_finish_task;
 
-typedef kingest_status ki_work(ki_task *task);
+typedef kingest_status ki_finish_work(ki_finish_task *task);
 
-kingest_status ki_run_tasks(ki_finisher *f, size_t count, ki_work *work, void *shared,
+kingest_status ki_run_tasks(ki_finisher *f, size_t count, ki_finish_work *work, void *shared,
                             kingest_error *err);
 /* A task for each of those staged row groups. With `use_up`, pieces are removed as they end. */
 kingest_status ki_run_on_groups(ki_finisher *f, size_t first, size_t count, bool use_up,
-                                ki_work *work, void *shared, kingest_error *err);
+                                ki_finish_work *work, void *shared, kingest_error *err);
 /* Waits until all earlier tasks have ended. From then on, the task is alone with what they share.
  */
-kingest_status ki_await_turn(ki_task *task);
+kingest_status ki_await_turn(ki_finish_task *task);
 
 /* A column of the task's group, which lasts until the next is read. */
-kingest_status ki_task_read(ki_task *task, size_t column, ki_column *out);
+kingest_status ki_task_read(ki_finish_task *task, size_t column, ki_column *out);

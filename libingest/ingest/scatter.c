@@ -67,8 +67,8 @@ static size_t find_shares(const scatter *s, const ki_arranger *arranger, share *
 }
 
 /* Takes every share of a column, as the next of the vectors that wait to be packed. */
-static kingest_status split_column(ki_hand *hand, const ki_column *column, const share *shares,
-                                   size_t count) {
+static kingest_status split_column(ki_finish_hand *hand, const ki_column *column,
+                                   const share *shares, size_t count) {
     ki_worker *worker = hand->worker;
     ki_vector *vectors = (ki_vector *)ki_buffer_reserve(&hand->slices, count * sizeof *vectors);
     bool taken = vectors && ki_arranger_load(&hand->arranger, column);
@@ -79,7 +79,7 @@ static kingest_status split_column(ki_hand *hand, const ki_column *column, const
     return taken ? KINGEST_OK : ki_out_of_memory(&worker->err);
 }
 
-static kingest_status pack_waiting(ki_hand *hand, share *shares, size_t count) {
+static kingest_status pack_waiting(ki_finish_hand *hand, share *shares, size_t count) {
     ki_worker *worker = hand->worker;
     const ki_vector *waiting = (const ki_vector *)hand->slices.data;
     for (size_t i = 0, all = hand->slices.size / sizeof *waiting; i < count; i++)
@@ -111,9 +111,9 @@ static kingest_status spill_share(const ki_finisher *f, scatter *s, share *next,
 }
 
 /* A block's first column is its rows' partitions. */
-static kingest_status spill_group(ki_task *task) {
+static kingest_status spill_group(ki_finish_task *task) {
     const ki_finisher *f = task->finisher;
-    ki_hand *hand = task->hand;
+    ki_finish_hand *hand = task->hand;
     ki_worker *worker = hand->worker;
     ki_vector numbers;
     KI_TRY(ki_sort_group(task, &numbers));
@@ -141,16 +141,16 @@ static ki_column first_column(ki_spiller *spiller) {
     return ki_spill_next(spiller, KI_INT32);
 }
 
-static kingest_status read_spilled(ki_task *task, size_t stored, ki_column *out) {
+static kingest_status read_spilled(ki_finish_task *task, size_t stored, ki_column *out) {
     if (!stored)
         first_column(&task->hand->spiller);
     *out = ki_spill_next(&task->hand->spiller, task->finisher->parts.footer.fields[stored].type);
     return KINGEST_OK;
 }
 
-static kingest_status carve_window(ki_task *task) {
+static kingest_status carve_window(ki_finish_task *task) {
     const ki_finisher *f = task->finisher;
-    ki_hand *hand = task->hand;
+    ki_finish_hand *hand = task->hand;
     const window *w = &((const scatter *)task->shared)->windows[task->number];
     KI_TRY(ki_spill_load(&hand->spiller, &w->spill, &hand->worker->err));
     ki_column numbers = first_column(&hand->spiller);

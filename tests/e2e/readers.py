@@ -60,5 +60,14 @@ def with_spark(folder):
 
 
 SPARK_MARKS = [pytest.mark.once, pytest.mark.xdist_group("spark")]
-FILTERING_READERS = [with_pyarrow, with_polars, with_duckdb]
-READERS = [*FILTERING_READERS, with_pandas, pytest.param(with_spark, marks=SPARK_MARKS)]
+# The sanitizers learn nothing from a second reader of the same files.
+FILTERING_READERS = [
+    with_pyarrow,
+    pytest.param(with_polars, marks=pytest.mark.once),
+    pytest.param(with_duckdb, marks=pytest.mark.once),
+]
+READERS = [
+    *FILTERING_READERS,
+    pytest.param(with_pandas, marks=pytest.mark.once),
+    pytest.param(with_spark, marks=SPARK_MARKS),
+]
