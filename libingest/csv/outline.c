@@ -6,7 +6,7 @@
 #include "schema/judge.h"
 
 /* The commonest number of fields above one; of two as common, the greater. */
-static kingest_status find_width(const ki_sample *sample, ki_outline *out, kingest_error *err) {
+static kingest_status find_width(ki_sample *sample, ki_outline *out, kingest_error *err) {
     size_t widest = 1;
     for (size_t i = 0; i < sample->count; i++)
         widest = KI_MAX(widest, sample->records[i].fields);
@@ -20,9 +20,13 @@ static kingest_status find_width(const ki_sample *sample, ki_outline *out, kinge
             out->width = fields;
     }
     free(counts);
-    for (size_t i = 0; i < sample->count; i++)
-        if (sample->records[i].fields == out->width)
+    for (size_t i = sample->count, next = i; i--;) {
+        sample->records[i].next_fitting = next;
+        if (sample->records[i].fields == out->width) {
             out->filled = KI_MAX(out->filled, sample->records[i].filled);
+            next = i;
+        }
+    }
     return KINGEST_OK;
 }
 
@@ -130,10 +134,14 @@ static bool has_row_index(ki_sample *sample, size_t top) {
 static ki_facts facts_below(ki_sample *sample, const ki_outline *outline, size_t column,
                             const ki_rules *rules) {
     ki_facts facts = 0;
-    for (size_t record = outline->top + 1; record < sample->count && !ki_surely_text(facts);
-         record++)
+    /* One column's outline is made without a search for its width. */
+    for (size_t record = outline->top; !ki_surely_text(facts);) {
+        record = outline->width == 1 ? record + 1 : sample->records[record].next_fitting;
+        if (record >= sample->count)
+            break;
         if (sample->records[record].fields == outline->width)
             facts |= ki_judge_any(ki_sample_cell(sample, record, column), rules);
+    }
     return facts;
 }
 

@@ -8,8 +8,10 @@ typedef struct {
     size_t next;
     size_t first_mark;
     size_t fields;
-    size_t filled; /* up to the last field that is not blank */
-    bool broken;   /* its quoting is; then it is its first line, as one field */
+    size_t filled;       /* up to the last field that is not blank */
+    bool broken;         /* its quoting is; then it is its first line, as one field */
+    size_t next_fitting; /* the next record of the outline's width, so that no column walks past the
+                            rest */
 } ki_sample_record;
 
 /* Zero is ready. */

@@ -131,9 +131,10 @@ bool ki_ledger_holds(ki_ledger_entry *entry, const char *path, const struct stat
     if (ki_ledger_measure(&now, path, watch, &ignored) != KINGEST_OK ||
         now.checksum != entry->checksum)
         return false;
+    /* Being moved into place changes a ctime too. A small file is sooner read again than noted. */
+    *retimed |= entry->mtime != now.mtime || entry->size > KI_MIB;
     entry->mtime = now.mtime;
     entry->ctime = entry->ctime ? now.ctime : 0;
-    *retimed = true;
     return true;
 }
 

@@ -47,7 +47,7 @@ static inline uint64_t ki_nanoseconds(struct timespec time) {
 kingest_status ki_ledger_measure(ki_ledger_entry *entry, const char *path, ki_watch *watch,
                                  kingest_error *err);
 /* Whether the file holds what the entry says. It is read only if its times have changed, as they do
- * in a copy; the entry then takes the new ones, and *retimed is set. */
+ * in a copy; the entry then takes the new ones, and *retimed says if they are worth saving. */
 bool ki_ledger_holds(ki_ledger_entry *entry, const char *path, const struct stat *info,
                      ki_watch *watch, bool *retimed);
 

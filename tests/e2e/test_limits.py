@@ -79,6 +79,10 @@ def columns(count, name):
 SHAPES = {
     "columns": (100_000, lambda count: columns(count, "c{}".format)),
     "columns of one name": (100_000, lambda count: columns(count, lambda _: "same")),
+    "short lines below many columns": (
+        100_000,
+        lambda count: {"t.csv": "a," * count + "\n" * 5 * count},
+    ),
     "images": (200_000, lambda count: {f"i/{n}.jpg": "" for n in range(count)} | {"t.csv": "a\n1"}),
     "shards": (200_000, lambda count: {f"t_{n}.csv": f"a,b\n{n},x" for n in range(count)}),
     "copies": (200_000, lambda count: {f"{n % 99}/{n}.parquet": "x" for n in range(count)}),

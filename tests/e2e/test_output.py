@@ -113,7 +113,7 @@ def test_a_stopped_run_publishes_nothing_and_holds_the_lock_until_then(kingest, 
         running.stdin.write(noise(100_000).encode())
         running.stdin.flush()
         deadline = time.monotonic() + 30
-        while not list(out.glob(".kingest/staging/0.0")):
+        while not list(out.glob(".kingest/shards/*/0.0")):
             assert time.monotonic() < deadline
             time.sleep(0.01)
         assert "another kingest" in kingest("ingest", source, "-o", out, code=6).stderr

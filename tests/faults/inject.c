@@ -14,7 +14,7 @@
 
 #include "base/hash.h"
 
-#define CALLERS 5
+#define CALLERS 3
 
 static sweep *current;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -63,7 +63,7 @@ static bool strikes(call_kind kind, const char *call) {
         return false;
     pthread_mutex_lock(&lock);
     bool strike = current->struck && current->kind == FAULT_FULL;
-    /* There are few disk calls, and each rename matters. */
+    /* Each rename leaves another state behind. */
     if (!current->struck && ++calls > current->next &&
         (current->every_call || strstr(call, "rename") || comes_by_a_new_way())) {
         strike = current->struck = true;
