@@ -13,9 +13,6 @@ kingest_status ki_extractor_for_fetch(const char *folder, bool force, ki_watch *
                                       ki_extractor **out, kingest_error *err);
 /* Writes in the output's folder for copied members. The output's commit syncs them. */
 kingest_status ki_extractor_for_output(ki_output *output, ki_extractor **out, kingest_error *err);
-/* Until ingest/collect.c calls the function above. */
-#define ki_extractor_open(folder, state, force, out, err)                                          \
-    ki_extractor_for_output(&run->output, out, err)
 /* Waits until what a fetch has written is on the disk. */
 kingest_status ki_extractor_sync(ki_extractor *extractor, kingest_error *err);
 void ki_extractor_free(ki_extractor *extractor);
