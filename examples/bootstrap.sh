@@ -2,12 +2,12 @@
 # Starts a folder for a competition. It is safe to run again: tables that are up to date are not
 # downloaded twice, and your edits to schema.json are kept and applied.
 #
-# Usage: bootstrap.sh COMPETITION
+# Usage: bootstrap.sh COMPETITION FOLDER
 set -euo pipefail
 
-competition=${1:?usage: bootstrap.sh COMPETITION}
-mkdir -p "$competition"
-cd "$competition"
+competition=${1-} folder=${2:?usage: bootstrap.sh COMPETITION FOLDER}
+mkdir -p "$folder"
+cd "$folder"
 
 [[ -f .gitignore ]] || echo /data/ >.gitignore
 [[ -f schema.json ]] || kingest schema -c "$competition" -o schema.json --quiet >/dev/null

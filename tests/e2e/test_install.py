@@ -84,14 +84,14 @@ def test_no_library_is_loaded_from_the_current_folder(kingest):
 
 def test_the_bootstrap_script_is_safe_to_run_twice(kingest, kaggle):
     kaggle.add_competition("titanic", {"train.csv": b"id,fare\n1,7.25\n2\n3,8\n"})
-    script, project = ROOT / "examples/bootstrap.sh", kingest.folder / "titanic"
-    assert kingest.run(script, "titanic").startswith("train ")
+    script, project = ROOT / "examples/bootstrap.sh", kingest.folder / "project"
+    assert kingest.run(script, "titanic", project).startswith("train ")
     schema = project / "schema.json"
     schema.write_text(schema.read_text().replace('"type": "int64"', '"type": "int8"'))
     edited = schema.read_text()
-    kingest.run(script, "titanic")
+    kingest.run(script, "titanic", project)
     part = project / "data/train/part-00000.parquet"
     written = part.stat().st_mtime_ns
-    assert "Ready" in kingest.run(script, "titanic")
+    assert "Ready" in kingest.run(script, "titanic", project)
     assert (schema.read_text(), part.stat().st_mtime_ns) == (edited, written)
     assert '"int8"' in (project / "data/report.json").read_text()

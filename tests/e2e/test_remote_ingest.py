@@ -84,7 +84,10 @@ def test_neither_csv_nor_archive_is_written(kingest, kaggle):
     kingest("ingest", "titanic", "-o", "data", prefix=trace, env={"LSAN_OPTIONS": "detect_leaks=0"})
     log = "".join(path.read_text() for path in kingest.folder.glob("trace.*"))
     writes = re.findall(r"^\w+\(\d+<(/[^>]*)>, (.*) = (\d+)$", log, re.MULTILINE)
-    assert all(path.startswith(f"{kingest.folder}/data/") for path, _, _ in writes)
+    names_for_tab = kingest.home / ".cache/kingest/titanic"
+    outside = {path for path, _, _ in writes if not path.startswith(f"{kingest.folder}/data/")}
+    assert outside == {str(names_for_tab)}
+    assert names_for_tab.read_text().split() == ["cfare", "cid", "cname", "mtrain.csv"]
     assert not any("id,fare,name" in data or data.startswith('"PK') for _, data, _ in writes)
     parquet = sum(path.stat().st_size for path in (kingest.folder / "data/train").iterdir())
     assert parquet <= sum(int(size) for _, _, size in writes) < 1.1 * parquet
