@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "base/large.h"
 
 typedef struct ki_set_slot {
     uint32_t hash;
@@ -30,9 +31,12 @@ static slot *slot_of(const ki_set *set, ki_span key, uint32_t hash) {
 
 static bool grow(ki_set *set) {
     size_t mask = KI_MAX(63, 2 * set->mask + 1);
-    slot *slots = mask <= UINT32_MAX ? calloc(mask + 1, sizeof *slots) : NULL;
+    size_t size = (mask + 1) * sizeof(slot);
+    slot *slots =
+        mask <= UINT32_MAX ? (slot *)ki_buffer_reserve_large(&(ki_buffer){0}, size) : NULL;
     if (!slots)
         return false;
+    memset(slots, 0, size);
     for (size_t i = 0; set->slots && i <= set->mask; i++) {
         size_t at = set->slots[i].hash & mask;
         while (set->slots[i].taken && slots[at].taken)
@@ -52,10 +56,13 @@ static size_t add(ki_set *set, ki_span key, uint32_t hash) {
     slot *s = slot_of(set, key, hash);
     if (s->taken)
         return s->taken - 1;
-    ki_buffer_append(&set->bytes, key.data, key.size);
-    ki_buffer_append(&set->ends, &set->bytes.size, sizeof(size_t));
-    if (set->bytes.failed || set->ends.failed)
+    char *bytes = ki_buffer_reserve_large(&set->bytes, key.size);
+    size_t *end = (size_t *)ki_buffer_reserve_large(&set->ends, sizeof *end);
+    if (!bytes || !end)
         return KI_NOT_IN_SET;
+    memcpy(bytes, key.data, key.size);
+    *end = set->bytes.size += key.size;
+    set->ends.size += sizeof *end;
     *s = (slot){hash, (uint32_t)++set->count};
     return set->count - 1;
 }
@@ -76,8 +83,8 @@ bool ki_set_add_many(ki_set *set, const ki_span *keys, size_t count, uint32_t *n
         }
         for (size_t i = from; i < to && set->mask >= CACHED; i++) {
             slot s = set->slots[numbers[i] & set->mask];
-            __builtin_prefetch(
-                ki_set_key(set, s.taken && s.hash == numbers[i] ? s.taken - 1 : 0).data);
+            if (s.taken && s.hash == numbers[i])
+                __builtin_prefetch(ki_set_key(set, s.taken - 1).data);
         }
         for (size_t i = from; i < to; i++) {
             size_t number = add(set, keys[i], numbers[i]);

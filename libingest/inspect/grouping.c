@@ -108,8 +108,9 @@ size_t ki_grouping_count(const ki_grouping *grouping) {
                                    : grouping->keys->values.count + 1;
 }
 
+/* For a set of words alone, which lie one after the other. */
 static uint64_t word_of(const ki_set *set, size_t number) {
-    return ki_load64(ki_set_key(set, number).data);
+    return ki_load64(set->bytes.data + number * sizeof(uint64_t));
 }
 
 /* Both leave `entries` in order, and give each number its rank. */
@@ -159,16 +160,30 @@ uint32_t *ki_grouping_order(const ki_grouping *grouping) {
     return order;
 }
 
-bool ki_grouping_value(const ki_grouping *grouping, uint32_t group, size_t key, ki_key_value *out) {
-    for (size_t later = grouping->key_count - 1; later > key; later--)
-        group = (uint32_t)(word_of(&grouping->keys[later].pairs, group) >> 32);
-    const ki_group_key *k = &grouping->keys[key];
-    uint32_t number = key ? (uint32_t)word_of(&k->pairs, group) : group;
-    if (number && ki_type_is_text(k->field->type))
-        out->text = ki_set_key(&k->values, number - 1);
-    else if (number)
-        out->value = value_of(k->field->type, word_of(&k->values, number - 1));
-    return number != 0;
+static void look_up(const ki_group_key *key, const uint32_t *numbers, size_t count,
+                    ki_key_values *out) {
+    ki_type type = key->field->type;
+    for (size_t i = 0; i < count; i++) {
+        out->known[i] = numbers[i] != 0;
+        if (numbers[i] && ki_type_is_text(type))
+            __builtin_prefetch((out->texts[i] = ki_set_key(&key->values, numbers[i] - 1)).data);
+        else if (numbers[i])
+            out->values[i] = value_of(type, word_of(&key->values, numbers[i] - 1));
+    }
+}
+
+void ki_grouping_values(const ki_grouping *grouping, const uint32_t *groups, size_t count,
+                        ki_key_values *out) {
+    uint32_t so_far[KI_KEYS_AT_ONCE], numbers[KI_KEYS_AT_ONCE];
+    memcpy(so_far, groups, count * sizeof *groups);
+    for (size_t k = grouping->key_count; k--;) {
+        for (size_t i = 0; i < count && k; i++) {
+            uint64_t pair = word_of(&grouping->keys[k].pairs, so_far[i]);
+            so_far[i] = (uint32_t)(pair >> 32);
+            numbers[i] = (uint32_t)pair;
+        }
+        look_up(&grouping->keys[k], k ? numbers : so_far, count, &out[k]);
+    }
 }
 
 void ki_grouping_free(ki_grouping *grouping) {

@@ -31,11 +31,18 @@ size_t ki_grouping_count(const ki_grouping *grouping);
 /* The numbers in the order of their keys, nulls last: an array to free, or NULL without memory. */
 uint32_t *ki_grouping_order(const ki_grouping *grouping);
 
-typedef union {
-    ki_value value;
-    ki_span text;
-} ki_key_value;
+#define KI_KEYS_AT_ONCE 128
 
-/* False for a null. */
-bool ki_grouping_value(const ki_grouping *grouping, uint32_t group, size_t key, ki_key_value *out);
+/* One key of up to that many groups. A null is not `known`. */
+typedef struct {
+    bool known[KI_KEYS_AT_ONCE];
+    union {
+        ki_value values[KI_KEYS_AT_ONCE];
+        ki_span texts[KI_KEYS_AT_ONCE];
+    };
+} ki_key_values;
+
+/* Fills in one ki_key_values for each key. Many groups are fetched from memory side by side. */
+void ki_grouping_values(const ki_grouping *grouping, const uint32_t *groups, size_t count,
+                        ki_key_values *out);
 void ki_grouping_free(ki_grouping *grouping);

@@ -140,6 +140,14 @@ kingest_status ki_stats_next_window(ki_stats *stats, size_t last, kingest_error 
     return read_table(stats, err);
 }
 
+void ki_stats_prefetch(const ki_stats *stats, size_t first, size_t count) {
+    for (size_t place = first; place < first + count; place++) {
+        __builtin_prefetch((const uint64_t *)stats->row_counts.data + stats->order[place]);
+        for (size_t i = 0; i < stats->tally_count; i++)
+            ki_tally_prefetch(&stats->tallies[i], ki_stats_slot(stats, place));
+    }
+}
+
 void ki_stats_close(ki_stats *stats) {
     empty_tallies(stats);
     for (size_t i = 0; i < KI_COUNT(stats->batches); i++) {

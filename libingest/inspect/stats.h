@@ -37,6 +37,8 @@ kingest_status ki_stats_open(ki_stats *stats, const char *table, kingest_strings
                              const kingest_options *options, kingest_error *err);
 /* Moves the window on, towards the place `last`. */
 kingest_status ki_stats_next_window(ki_stats *stats, size_t last, kingest_error *err);
+/* Starts to fetch the figures of some places in the window from memory. */
+void ki_stats_prefetch(const ki_stats *stats, size_t first, size_t count);
 void ki_stats_close(ki_stats *stats);
 
 static inline uint64_t ki_stats_rows(const ki_stats *stats, size_t place) {

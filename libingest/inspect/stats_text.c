@@ -5,7 +5,7 @@
 #include "inspect/stats.h"
 #include "kingest/inspect.h"
 
-enum { FIGURES_IN_A_PIECE = 32768, AHEAD = 8 };
+enum { FIGURES_IN_A_PIECE = 32768 };
 
 /* A figure of every line, and the JSON or the comma that comes before it. */
 typedef struct {
@@ -93,23 +93,24 @@ static char *make_json(char *start, char *end, bool time) {
     return end + 2;
 }
 
-static void append_key(const job *j, size_t place, size_t index, ki_buffer *out) {
-    const ki_field *field = j->stats.grouping.keys[index].field;
-    ki_key_value key;
-    bool known = ki_grouping_value(&j->stats.grouping, j->stats.order[place], index, &key);
-    bool text = known && ki_type_is_text(field->type);
+static void append_key(const job *j, const ki_field *field, const ki_key_values *key, size_t i,
+                       ki_buffer *out) {
+    bool text = key->known[i] && ki_type_is_text(field->type);
     if (text && j->json) {
-        ki_append_quoted(out, key.text);
+        ki_append_quoted(out, key->texts[i]);
         return;
     }
-    char *start = ki_buffer_reserve(out, text ? ki_longest_cell(key.text.size) : KI_LONGEST_VALUE);
+    size_t longest = text ? ki_longest_cell(key->texts[i].size) : KI_LONGEST_VALUE;
+    char *start = ki_buffer_reserve(out, longest), *end = start;
     if (!start)
         return;
-    char *end = text    ? ki_put_cell(&(ki_quoting){0}, key.text, start)
-                : known ? ki_print_in_zone(ki_printer_of(field->type), field->utc, key.value, start)
-                        : start;
-    out->size +=
-        (size_t)((j->json ? make_json(start, end, ki_type_is_time(field->type)) : end) - start);
+    if (text)
+        end = ki_put_cell(&(ki_quoting){0}, key->texts[i], start);
+    else if (key->known[i])
+        end = ki_print_in_zone(ki_printer_of(field->type), field->utc, key->values[i], start);
+    if (j->json)
+        end = make_json(start, end, ki_type_is_time(field->type));
+    out->size += (size_t)(end - start);
 }
 
 static char *put_figures(const job *j, size_t place, char *to) {
@@ -126,12 +127,15 @@ static char *put_figures(const job *j, size_t place, char *to) {
     return stpcpy(to, j->json ? "}}}" : "\n");
 }
 
-static void append_line(const job *j, size_t place, ki_buffer *out) {
+/* Its keys are number `i` of `keys`. */
+static void append_line(const job *j, size_t place, const ki_key_values *keys, size_t i,
+                        ki_buffer *out) {
+    const ki_grouping *grouping = &j->stats.grouping;
     if (j->json)
         ki_buffer_text(out, place ? ",\n    {\"key\": [" : "\n    {\"key\": [");
-    for (size_t i = 0, keys = j->stats.grouping.key_count; i < keys; i++) {
-        append_key(j, place, i, out);
-        if (!j->json || i + 1 < keys)
+    for (size_t k = 0; k < grouping->key_count; k++) {
+        append_key(j, grouping->keys[k].field, &keys[k], i, out);
+        if (!j->json || k + 1 < grouping->key_count)
             ki_buffer_byte(out, ',');
     }
     if (j->json)
@@ -145,12 +149,18 @@ static kingest_status write_piece(void *shared, ki_hand *hand, size_t number) {
     job *j = shared;
     const ki_stats *s = &j->stats;
     size_t first = s->first + number * j->lines_in_a_piece;
-    for (size_t place = first, end = KI_MIN(s->end, first + j->lines_in_a_piece); place < end;
-         place++) {
-        for (size_t i = 0; i < s->tally_count && place + AHEAD < end; i++)
-            ki_tally_prefetch(&s->tallies[i], ki_stats_slot(s, place + AHEAD));
-        append_line(j, place, &hand->text);
+    ki_key_values *keys = calloc(s->grouping.key_count + 1, sizeof *keys);
+    if (!keys)
+        return ki_out_of_memory(&hand->err);
+    for (size_t end = KI_MIN(s->end, first + j->lines_in_a_piece), count; first < end;
+         first += count) {
+        count = KI_MIN(end - first, KI_KEYS_AT_ONCE);
+        ki_grouping_values(&s->grouping, &s->order[first], count, keys);
+        ki_stats_prefetch(s, first, count);
+        for (size_t i = 0; i < count; i++)
+            append_line(j, first + i, keys, i, &hand->text);
     }
+    free(keys);
     return ki_team_write(&j->stats.team, hand, number, true);
 }
 

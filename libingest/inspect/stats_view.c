@@ -19,13 +19,11 @@ static bool add_columns(const ki_stats *s, kingest_grid *grid) {
     return added;
 }
 
-static bool fill_keys(const ki_stats *s, size_t place, const char **cells) {
-    for (size_t i = 0; i < s->grouping.key_count; i++) {
-        ki_key_value key;
-        if (ki_grouping_value(&s->grouping, s->order[place], i, &key) &&
-            !(cells[i] = ki_item_cell(s->grouping.keys[i].field, (ki_items){&key.value}, 0)))
+static bool fill_keys(const ki_stats *s, const ki_key_values *keys, const char **cells) {
+    for (size_t i = 0; i < s->grouping.key_count; i++)
+        if (keys[i].known[0] &&
+            !(cells[i] = ki_item_cell(s->grouping.keys[i].field, (ki_items){keys[i].values}, 0)))
             return false;
-    }
     return true;
 }
 
@@ -46,12 +44,16 @@ static bool fill_figures(const ki_stats *s, size_t place, const ki_tally *tally,
 
 static bool add_window(const ki_stats *s, kingest_grid *grid) {
     const char **cells = ki_grid_add_rows(grid, (s->end - s->first) * s->tally_count);
-    for (size_t place = s->first; cells && place < s->end; place++)
-        for (size_t i = 0; i < s->tally_count; i++, cells += grid->column_count)
-            if (!fill_keys(s, place, cells) ||
-                !fill_figures(s, place, &s->tallies[i], cells + s->grouping.key_count))
-                return false;
-    return cells != NULL;
+    ki_key_values *keys = calloc(s->grouping.key_count + 1, sizeof *keys);
+    bool added = cells && keys;
+    for (size_t place = s->first; added && place < s->end; place++) {
+        ki_grouping_values(&s->grouping, &s->order[place], 1, keys);
+        for (size_t i = 0; added && i < s->tally_count; i++, cells += grid->column_count)
+            added = fill_keys(s, keys, cells) &&
+                    fill_figures(s, place, &s->tallies[i], cells + s->grouping.key_count);
+    }
+    free(keys);
+    return added;
 }
 
 static kingest_status fill_view(ki_stats *s, size_t groups, kingest_view *view,

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/large.h"
 #include "inspect/cell.h"
 
 const char *const ki_figure_names[KI_FIGURES] = {"count", "nulls", "sum", "mean", "min", "max"};
@@ -24,7 +25,7 @@ size_t ki_tally_slot_size(const ki_tally *tally) {
 
 uint64_t *ki_counts_up_to(ki_buffer *counts, size_t count) {
     size_t more = count * sizeof(uint64_t) - KI_MIN(counts->size, count * sizeof(uint64_t));
-    char *room = ki_buffer_reserve(counts, more);
+    char *room = ki_buffer_reserve_large(counts, more);
     if (!room)
         return NULL;
     memset(room, 0, more);
@@ -35,7 +36,7 @@ uint64_t *ki_counts_up_to(ki_buffer *counts, size_t count) {
 static total *totals_up_to(ki_tally *tally, size_t count) {
     ki_buffer *buffer = &tally->totals;
     size_t had = buffer->size / sizeof(total);
-    if (!ki_buffer_reserve(buffer, (count - had) * sizeof(total)))
+    if (!ki_buffer_reserve_large(buffer, (count - had) * sizeof(total)))
         return NULL;
     total *totals = (total *)buffer->data, none = {.min = {INT64_MAX}, .max = {INT64_MIN}};
     if (ki_type_is_float(tally->field->type))

@@ -68,8 +68,8 @@ def inspection(bench: Bench) -> None:
                 subprocess.run([runner.binary, *arguments], stdout=file, check=True)
             if wrong := differences(table, split(by), split(columns), kept):
                 sys.exit(f"{name}: stats --by {by} differs from DuckDB in {', '.join(wrong)}")
-            with kept.open("rb") as file:
-                case = f"{name}: stats --by {by} ({sum(1 for _ in file) - 1:,} groups)"
+            with kept.open("rb") as lines:
+                case = f"{name}: stats --by {by} ({sum(1 for _ in lines) - 1:,} groups)"
             ours = into_file(runner, target, *arguments)
             compare(case, ours, by_duckdb(runner, table, by, columns))
     report.at_most("head, milliseconds", HEAD_BOUND_MS, heads)
