@@ -83,7 +83,10 @@ static kingest_status add_dictionary_page(job *j, const void *entries, size_t co
         to = ki_plain_encode(j->column->type, entries, count, to);
     ki_body_kind kind =
         text ? kind_of_text(size, count, sizeof(ki_value) + texts->size) : KI_BODY_NUMBERS;
-    return add_page(j, to, (ki_page_body){.kind = kind, .dictionary = true, .values = count}, err);
+    size_t doubles = j->column->type == KI_FLOAT64 ? count : 0;
+    return add_page(
+        j, to,
+        (ki_page_body){.kind = kind, .dictionary = true, .doubles = doubles, .values = count}, err);
 }
 
 static const uint8_t *join_bitmaps(const ki_column *page, uint8_t *bits) {
@@ -183,7 +186,9 @@ static kingest_status add_data_page(job *j, const ki_column *page, size_t text_s
     to = put_values(j, page, values, to);
     ki_body_kind kind = kind_of_page(j, page, text_size);
     j->values_done += page->count;
-    return add_page(j, to, (ki_page_body){.kind = kind, .values = page->rows}, err);
+    size_t doubles = kind == KI_BODY_NUMBERS && page->type == KI_FLOAT64 ? page->count : 0;
+    return add_page(j, to, (ki_page_body){.kind = kind, .doubles = doubles, .values = page->rows},
+                    err);
 }
 
 static kingest_status add_data_pages(job *j, kingest_error *err) {

@@ -24,6 +24,7 @@ static void tune(const ki_page_writer *writer, const ki_page_body *body) {
     enum { ALWAYS = 1, NEVER = 2, FEW_NUMBERS = 4096 };
     ki_body_kind kind = body->kind;
     ZSTD_CCtx *zstd = writer->zstd;
+    (void)ZSTD_CCtx_reset(zstd, ZSTD_reset_session_and_parameters);
     (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, KI_MAX(1, writer->level));
     if (writer->level)
         return;
@@ -47,14 +48,17 @@ static size_t put_raw_frame(ki_span bytes, char *out) {
 }
 
 /* Returns a size, or a zstd error. */
-static size_t compress(const ki_page_writer *writer, const ki_page_body *body, char *out,
-                       size_t room) {
+static size_t compress(ki_page_writer *writer, const ki_page_body *body, char *out, size_t room) {
     ki_span bytes = body->bytes;
     if (bytes.size <= UINT8_MAX && !writer->level) /* zstd takes microseconds to save a few bytes */
         return put_raw_frame(bytes, out);
     if (writer->hasty)
         return ZSTD_compressCCtx(writer->zstd, out, room, bytes.data, bytes.size, KI_HASTY_LEVEL);
     tune(writer, body);
+    size_t size;
+    if (!writer->level &&
+        ki_compress_doubles(&writer->matcher, writer->zstd, bytes, body->doubles, out, room, &size))
+        return size;
     return ZSTD_compress2(writer->zstd, out, room, bytes.data, bytes.size);
 }
 
@@ -107,5 +111,6 @@ kingest_status ki_page_add(ki_page_writer *writer, const ki_page_body *body, ki_
 
 void ki_page_writer_free(ki_page_writer *writer) {
     ZSTD_freeCCtx(writer->zstd);
+    ki_double_matcher_free(&writer->matcher);
     ki_buffer_free(&writer->header);
 }

@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "parquet/chunk.h"
+#include "parquet/doubles.h"
 
 /* A zstd level that takes out plain repetition, at nearly the speed of a copy. */
 #define KI_HASTY_LEVEL (-100)
@@ -35,6 +36,7 @@ typedef struct {
     int level;
     bool hasty; /* the pages are only staged, to be decoded and encoded anew */
     ZSTD_CCtx *zstd;
+    ki_double_matcher matcher;
     ki_buffer header;
 } ki_page_writer;
 
@@ -42,7 +44,8 @@ typedef struct {
     ki_span bytes;
     ki_body_kind kind;
     bool dictionary;
-    size_t values; /* rows, or a dictionary's entries */
+    size_t doubles; /* how many it ends in */
+    size_t values;  /* rows, or a dictionary's entries */
 } ki_page_body;
 
 /* Adds a page, in the chunk's encoding, to the chunk and its sizes. */

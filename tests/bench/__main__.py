@@ -10,12 +10,15 @@ from pathlib import Path
 from bench.measure import Runner
 from bench.modes import ROOT, Bench, api, irregular, memory, network, peers
 from bench.partitions import partitions
+from bench.profiling import profile
 from bench.peers import PEERS
 from bench.report import Report
 from bench.shapes import SHAPES
 
 
-MODES = {mode.__name__: mode for mode in (peers, memory, irregular, network, api, partitions)}
+MODES = {
+    mode.__name__: mode for mode in (peers, memory, irregular, network, api, partitions, profile)
+}
 
 
 def some_of(choices: Collection[str]) -> Callable[[str], list[str]]:

@@ -132,7 +132,40 @@ static void every_type_and_encoding_comes_back(void **state) {
     ki_pool_free(&k.pool);
 }
 
+static void pages_of_doubles_come_back_from_zstd(void **state) {
+    (void)state;
+    enum { MOST = 70000, LEVELS = 5000, ROOM = 2 * 8 * MOST };
+    static char body[LEVELS + 8 * MOST], stored[ROOM], back[sizeof body];
+    ki_double_matcher matcher = {0};
+    ZSTD_CCtx *zstd = ZSTD_createCCtx();
+    uint64_t seed = 2;
+    for (int round = 0; round < 60; round++) {
+        size_t before = random_below(&seed, round % 2 ? 9 : LEVELS), size;
+        size_t count =
+            round % 5 ? 512 + random_below(&seed, MOST - 512) : 16384 + (size_t)round % 3;
+        size_t period = 2 + random_below(&seed, round % 3 ? 50 : MOST);
+        for (size_t i = 0; i < before; i++)
+            body[i] = (char)random_next(&seed);
+        for (size_t i = 0; i < count; i++) {
+            double value = (double)random_below(&seed, round % 4 ? 100000 : UINT64_MAX) / 100;
+            bool repeats = i >= period && i / 20000 % 2 == (size_t)round / 4 % 2;
+            char *place = body + before + 8 * i;
+            memcpy(place, repeats ? place - 8 * period : (const char *)&value, 8);
+        }
+        ki_span whole = {body, before + 8 * count};
+        bool matched = ki_compress_doubles(&matcher, zstd, whole, count, stored, ROOM, &size);
+        assert_int_equal(matched, ZSTD_VERSION_NUMBER >= 10504);
+        if (!matched)
+            continue;
+        assert_int_equal(ZSTD_decompress(back, sizeof back, stored, size), whole.size);
+        assert_memory_equal(back, body, whole.size);
+    }
+    ki_double_matcher_free(&matcher);
+    ZSTD_freeCCtx(zstd);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_type_and_encoding_comes_back)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_type_and_encoding_comes_back),
+                                       cmocka_unit_test(pages_of_doubles_come_back_from_zstd)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
