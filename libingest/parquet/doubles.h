@@ -13,8 +13,8 @@ typedef struct {
 } ki_double_matcher;
 
 /* The body ends in `count` doubles. Returns false, having done nothing that matters, if it is one
- * for zstd alone, or if memory runs out. Else *size is a size or a zstd error. Sets the context's
- * parameters. */
+ * for zstd alone, or if memory runs out. Else *size is a size or a zstd error. The context must be
+ * between frames. Sets its parameters. */
 bool ki_compress_doubles(ki_double_matcher *matcher, ZSTD_CCtx *zstd, ki_span body, size_t count,
                          char *out, size_t room, size_t *size);
 void ki_double_matcher_free(ki_double_matcher *matcher);

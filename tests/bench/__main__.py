@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from bench.inspection import inspection
 from bench.measure import Runner
 from bench.modes import ROOT, Bench, api, irregular, memory, network, peers
 from bench.partitions import partitions
@@ -17,7 +18,8 @@ from bench.shapes import SHAPES
 
 
 MODES = {
-    mode.__name__: mode for mode in (peers, memory, irregular, network, api, partitions, profile)
+    mode.__name__: mode
+    for mode in (peers, memory, irregular, network, api, partitions, profile, inspection)
 }
 
 

@@ -153,6 +153,7 @@ static void pages_of_doubles_come_back_from_zstd(void **state) {
             memcpy(place, repeats ? place - 8 * period : (const char *)&value, 8);
         }
         ki_span whole = {body, before + 8 * count};
+        assert_false(ZSTD_isError(ZSTD_CCtx_reset(zstd, ZSTD_reset_session_only)));
         bool matched = ki_compress_doubles(&matcher, zstd, whole, count, stored, ROOM, &size);
         assert_int_equal(matched, ZSTD_VERSION_NUMBER >= 10504);
         if (!matched)
