@@ -90,10 +90,37 @@ static kingest_status fetch(edition which, bool *in_part, kingest_error *err) {
     return kingest_fetch(sources[which], &options, err);
 }
 
+/* Makes the table to be read at the first call, which no fault strikes. */
+static kingest_status read_back(edition which, bool *in_part, kingest_error *err) {
+    const char *folder = which == LATER ? "later" : "earlier";
+    const char *table = which == LATER ? "later/s" : "earlier/s";
+    kingest_report *report = NULL;
+    kingest_options options = {.out = folder, .threads = 1, .partition_by = LIST("k")};
+    if (!ki_is_real_folder(folder))
+        KI_TRY(kingest_ingest(LIST(sources[which]), &options, &report, err));
+    else
+        KI_TRY(kingest_report_load(folder, &report, err));
+    kingest_report_free(report);
+    *in_part = true;
+    options = (kingest_options){.out = OUT "/u.csv", .force = true, .threads = 2};
+    kingest_verdict *verdict;
+    kingest_status status = kingest_verify(folder, &options, &verdict, err);
+    kingest_verdict_free(verdict);
+    KI_TRY(status);
+    kingest_view *view;
+    KI_TRY(kingest_head(folder, 3, &options, &view, err));
+    kingest_view_free(view);
+    KI_TRY(kingest_stats(table, LIST("k"), 9, &options, &view, err));
+    kingest_view_free(view);
+    KI_TRY(ki_make_folders(OUT, 0777, err));
+    return kingest_export(table, &options, false, -1, NULL, err);
+}
+
 const scene scenes[] = {{"plain", ingest_plainly},
                         {"threads", ingest_on_threads},
                         {"shaped", ingest_shaped},
-                        {"fetch", fetch}};
+                        {"fetch", fetch},
+                        {"read back", read_back}};
 
 static size_t unit_of(const char *file) {
     size_t unit = 0;

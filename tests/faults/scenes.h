@@ -23,7 +23,7 @@ typedef struct {
     kingest_status (*run)(edition which, bool *in_part, kingest_error *err);
 } scene;
 
-#define SCENE_COUNT 4
+#define SCENE_COUNT 5
 extern const scene scenes[SCENE_COUNT];
 
 void write_sources(void);

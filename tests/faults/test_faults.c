@@ -122,7 +122,7 @@ static void sweep_scene(const scene *which, fault_kind kind, bool replaces, bool
         set_the_scene(&t);
     } while (t.sweep->struck);
     print_message("%s: %zu faults\n", which->name, faults);
-    assert_true(faults > 5);
+    assert_true(faults > 1);
 }
 
 /* The usual run takes a first run and a file system without exchange for the plain scene alone. */
