@@ -185,8 +185,9 @@ kingest_status ki_extractor_make_way(ki_extractor *extractor, const ki_place *pl
                                      const char *path, kingest_error *err) {
     occupant found;
     KI_TRY(judge_place(extractor, place, path, &found, err));
+    /* Its entry must stay among the latest, however many successors fail to take its place. */
     if (!found.theirs)
-        return KINGEST_OK;
+        return found.ours ? append_entry(extractor, *found.ours, err) : KINGEST_OK;
     char backup[NAME_MAX + 32];
     int length = snprintf(backup, sizeof backup, "%s.bak", place->name);
     struct stat info;
