@@ -213,8 +213,7 @@ bool ki_profile_add(ki_profile *profile, ki_profiler *profiler, const ki_column 
         count_dictionary(&j, dictionary, column->count);
     for (size_t i = 0; i < column->vector_count && !dictionary; i++)
         count_vector(&j, &column->vectors[i]);
-    if (column->count == column->rows)
-        ki_profile_expect(profile, column->rows);
+    ki_profile_expect(profile, column->rows, column->count);
     take_rows(&j, column, (ki_span){0}, first_row, first_row + column->rows);
     return ki_profile_settle(profile, profiler);
 }

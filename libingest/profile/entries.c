@@ -13,6 +13,12 @@ int ki_label_compare(ki_span text, const ki_label *label) {
     return order ? order : (int)size - label->size;
 }
 
+void ki_entries_reserve(ki_entries *list, size_t count, bool of_text) {
+    size_t more = count - ki_entry_count(list);
+    if (ki_buffer_reserve(&list->entries, more * sizeof(ki_entry)) && of_text)
+        (void)ki_buffer_reserve(&list->labels, more * sizeof(ki_label)); /* it remembers */
+}
+
 void ki_entries_add(ki_entries *list, ki_entry entry, ki_span text) {
     ki_buffer *entries = &list->entries;
     if (entries->size + sizeof entry > entries->capacity &&

@@ -47,6 +47,8 @@ static inline ki_span ki_entry_text(const ki_entries *list, size_t index) {
                : (ki_span){0};
 }
 
+/* Makes room for that many in all, which it has not passed. */
+void ki_entries_reserve(ki_entries *list, size_t count, bool of_text);
 /* `text` is empty unless the list is of text. */
 void ki_entries_add(ki_entries *list, ki_entry entry, ki_span text);
 void ki_entries_keep_below(ki_entries *list, uint64_t number);

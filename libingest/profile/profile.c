@@ -122,9 +122,12 @@ static void raise_level(ki_profile *p, unsigned level) {
         ki_entries_keep_below(&p->sample, ki_draw_limit(p->figures.level = level));
 }
 
-void ki_profile_expect(ki_profile *p, uint64_t rows) {
+void ki_profile_expect(ki_profile *p, uint64_t rows, uint64_t values) {
     enum { UNEVENNESS = 64 }; /* more than a draw's count ever strays from its share of the rows */
-    raise_level(p, ki_bit_width(rows / (capacity(p) + UNEVENNESS)));
+    if (values == rows)
+        raise_level(p, ki_bit_width(rows / (capacity(p) + UNEVENNESS)));
+    if (values > capacity(p) / 4)
+        ki_entries_reserve(&p->sample, capacity(p) + 1, p->figures.type == KI_STRING);
 }
 
 void ki_profile_sample(ki_profile *p, ki_entry entry, ki_span text) {

@@ -15,8 +15,8 @@ typedef struct {
 /* Takes in the figures of values to come; false if they spoil the profile, or there are none. */
 bool ki_profile_admit(ki_profile *profile, const ki_profile_figures *figures);
 void ki_profile_count(ki_profile *profile, ki_profiler *profiler, ki_keys keys);
-/* Raises the level as far as that many rows with values surely would, to spare the work. */
-void ki_profile_expect(ki_profile *profile, uint64_t rows);
+/* Spares the sample the work of growing, and of levels that these rows would surely pass. */
+void ki_profile_expect(ki_profile *profile, uint64_t rows, uint64_t values);
 /* The entry's ticket is one that the profile's level draws. The level may rise. */
 void ki_profile_sample(ki_profile *profile, ki_entry entry, ki_span text);
 /* Ends a series of the calls above; false if memory ran out in any. */

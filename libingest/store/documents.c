@@ -175,7 +175,8 @@ static kingest_status stage_all(ki_documents *d, kingest_report *report, kingest
     all->notes = report->notes;
     d->outdated = d->outdated || differ(report->notes, d->earlier->notes) ||
                   differ(report->failures, d->earlier->failures);
-    for (document which = 0; which < DOCUMENT_COUNT && d->outdated; which++)
+    /* The report goes last: until it is in place, a rerun takes nothing for up to date. */
+    for (document which = DOCUMENT_COUNT; d->outdated && which-- > 0;)
         KI_TRY(stage(d, which, all, edited, err));
     return KINGEST_OK;
 }
