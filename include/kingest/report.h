@@ -89,7 +89,9 @@ typedef struct {
     const char *path;
     uint64_t size;     /* or KINGEST_UNKNOWN_SIZE */
     const char *table; /* that it goes into, or NULL */
+    size_t source;     /* the index of the source that holds it */
     bool copied;       /* it goes to OUT/files as it is */
+    bool to_read;      /* an ingest would read its rows: its table is not up to date in `out` */
 } kingest_member;
 
 /* All that it points to is the library's, until kingest_report_free(). */

@@ -38,13 +38,15 @@ static bool is_own_output(const ki_visit *visit, const char *path) {
             (ki_starts_with(path, KI_FILES_FOLDER "/") && ki_member_kind_of(path) == KI_PARQUET));
 }
 
-static kingest_status list_member(ki_run *run, const ki_member *member, bool copied,
+static kingest_status list_member(const ki_visit *visit, const ki_member *member, bool copied,
                                   kingest_error *err) {
+    ki_run *run = visit->run;
     if (run->mode != KI_LIST)
         return KINGEST_OK;
     kingest_member *listed = KI_ADD(run->report->members, run->report->member_count);
     if (listed)
-        *listed = (kingest_member){strdup(member->path), member->size, NULL, copied};
+        *listed = (kingest_member){strdup(member->path), member->size, NULL, visit->input,
+                                   .copied = copied};
     return listed && listed->path ? KINGEST_OK : ki_out_of_memory(err);
 }
 
@@ -66,7 +68,7 @@ static kingest_status choose_copy(const ki_visit *visit, const ki_member *member
     if (!in_place && !run->settings.options.force)
         KI_TRY(ki_copies_check(&run->copies, &run->inputs[visit->input], member, &in_place, err));
     *choice = in_place ? KI_SKIP : KI_AS_STORED;
-    return list_member(run, member, true, err);
+    return list_member(visit, member, true, err);
 }
 
 /* A member that may be no table gets its shard once it is read, unless an earlier run found out. */
@@ -104,7 +106,7 @@ static kingest_status choose_first(const ki_visit *visit, const ki_member *membe
     *unpack = member->archive && !skipped && (selected || kind != KI_TABLE);
     if (*unpack)
         return KINGEST_OK;
-    KI_TRY(list_member(run, member, false, err));
+    KI_TRY(list_member(visit, member, false, err));
     bool surely = kind == KI_TABLE || (selected && named && kind != KI_FOREIGN_TABLE);
     if (!surely && kind != KI_MAYBE_TABLE)
         return selected ? ki_skipped_add(&run->skipped,

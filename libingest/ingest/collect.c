@@ -12,7 +12,8 @@
 static kingest_status read_shard(ki_run *run, ki_shard *shard, const ki_member *member,
                                  ki_source *source, kingest_error *err) {
     memcpy(shard->checksum, member->checksum, sizeof shard->checksum);
-    shard->alone = member->named && run->input_count == 1 && run->mode != KI_LIST;
+    shard->alone =
+        member->named && run->input_count == 1 && run->mode != KI_LIST && run->mode != KI_STAGE;
     shard->visited = true;
     if (!shard->has_quota)
         KI_TRY(ki_limit_guess(&run->limiter, &run->settings, shard, err));
@@ -89,8 +90,6 @@ static kingest_status walk(void *visits, size_t input, size_t thread, kingest_er
     const ki_local_file *file = run->inputs[input].files;
     visit->reading_output = run->mode == KI_INGEST && file &&
                             ki_output_is(&run->output, (ki_span){file->path, file->hidden});
-    if (run->mode == KI_LIST)
-        run->first_members[input] = run->report->member_count;
     ki_visitor visitor = {visit, choose, read_member, run->output.staging, team_of(run), thread};
     kingest_status status = ki_walk(&run->inputs[input], &visitor, &run->watch, err);
     if (status != KINGEST_OK)

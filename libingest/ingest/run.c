@@ -2,8 +2,10 @@
 #include "ingest/run.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "ingest/collect.h"
+#include "ingest/columns.h"
 #include "ingest/compact.h"
 #include "ingest/decide.h"
 #include "ingest/finish.h"
@@ -18,9 +20,8 @@ static kingest_status open_inputs(ki_run *run, kingest_error *err) {
         return ki_fail(err, KINGEST_EUSAGE, "no source is given");
     run->inputs = calloc(count, sizeof *run->inputs);
     run->shard_ids = calloc(count, sizeof *run->shard_ids);
-    run->first_members = calloc(count, sizeof *run->first_members);
     run->wanted.globs = options->files;
-    if (!run->inputs || !run->shard_ids || !run->first_members)
+    if (!run->inputs || !run->shard_ids)
         return ki_out_of_memory(err);
     /* --extract needs members that -f does not name. */
     kingest_strings files = options->extract.count ? (kingest_strings){0} : options->files;
@@ -86,11 +87,9 @@ static kingest_status report_tables(ki_run *run, kingest_error *err) {
     kingest_status status = table_of_shard ? KINGEST_OK : ki_out_of_memory(err);
     for (size_t i = 0; i < run->plan.count && status == KINGEST_OK; i++)
         status = report_table(run, i, table_of_shard, err);
-    for (size_t i = 0, input = 0; i < report->member_count && status == KINGEST_OK; i++) {
-        while (input + 1 < run->input_count && run->first_members[input + 1] <= i)
-            input++;
-        report->members[i].table =
-            table_of_shard[ki_map_get(&run->shard_ids[input], report->members[i].path)];
+    for (size_t i = 0; i < report->member_count && status == KINGEST_OK; i++) {
+        kingest_member *member = &report->members[i];
+        member->table = table_of_shard[ki_map_get(&run->shard_ids[member->source], member->path)];
     }
     free(table_of_shard);
     for (size_t i = 0; i < report->table_count; i++)
@@ -116,6 +115,33 @@ static kingest_status publish(ki_run *run, kingest_error *err) {
     return KINGEST_OK;
 }
 
+/* Whoever lists with an output folder is about to share out the work, and learns of a mistyped
+ * column now. One that is missing may be in a member that failed. */
+static kingest_status compare_with_output(ki_run *run, kingest_error *err) {
+    const char *out = run->settings.options.out;
+    bool all_read = run->plan.count > 0;
+    for (size_t i = 0; i < run->shard_count; i++)
+        all_read &= run->shards[i]->state != KI_FAILED;
+    if (all_read)
+        KI_TRY(ki_columns_check_flags(&run->settings, run->shards, run->shard_count, err));
+    if (access(out, F_OK) != 0)
+        return KINGEST_OK;
+    KI_TRY(ki_output_open(&run->output, out, true, &run->watch, err));
+    KI_TRY(ki_documents_open(&run->documents, &run->output, err));
+    return ki_reuse_tables(run, err);
+}
+
+static kingest_status mark_members_to_read(ki_run *run, kingest_error *err) {
+    if (run->settings.options.out)
+        KI_TRY(compare_with_output(run, err));
+    for (size_t i = 0; i < run->report->member_count; i++) {
+        kingest_member *member = &run->report->members[i];
+        const ki_shard *shard = ki_run_find_shard(run, member->source, member->path);
+        member->to_read = shard && (shard->state == KI_READ || shard->state == KI_FAILED);
+    }
+    return KINGEST_OK;
+}
+
 static kingest_status make_tables(ki_run *run, kingest_error *err) {
     KI_TRY(open_inputs(run, err));
     if (run->mode == KI_INGEST)
@@ -129,9 +155,11 @@ static kingest_status make_tables(ki_run *run, kingest_error *err) {
     if (run->mode == KI_INGEST)
         KI_TRY(finish_tables(run, err));
     KI_TRY(report_tables(run, err));
+    if (run->mode == KI_LIST)
+        return mark_members_to_read(run, err);
     if (run->report->table_count || run->report->files_copied)
         return run->mode == KI_INGEST ? publish(run, err) : KINGEST_OK;
-    if (run->first_failure || run->mode == KI_LIST)
+    if (run->first_failure)
         return KINGEST_OK;
     const char *empty = run->skipped.counts[KI_SKIPPED_EMPTY] ? ", and skipped what is empty" : "";
     return ki_run_tolerate(
@@ -189,7 +217,6 @@ static void free_run(ki_run *run, kingest_status status) {
     free(run->shards);
     free(run->inputs);
     free(run->shard_ids);
-    free(run->first_members);
     ki_skipped_free(&run->skipped);
     ki_wanted_free(&run->wanted);
     ki_limiter_free(&run->limiter);

@@ -30,9 +30,8 @@ typedef struct {
 
     ki_input *inputs;
     size_t input_count;
-    size_t *first_members; /* for each input, where the report lists its members */
-    bool again;            /* walking only for the shards that are KI_TO_READ */
-    bool replayed;         /* the memo stood in for the walk */
+    bool again;    /* walking only for the shards that are KI_TO_READ */
+    bool replayed; /* the memo stood in for the walk */
     bool published;
     bool seeded; /* the shards have been told their tables' facts */
 

@@ -214,6 +214,9 @@ void ki_append_members_json(ki_buffer *out, const kingest_report *report) {
         else
             put_number(out, KI_INT64, (ki_value){.bits = member->size});
         put_text(out, ", \"table\": ", member->table);
+        ki_buffer_text(out, ", \"source\": ");
+        put_number(out, KI_INT64, (ki_value){.bits = member->source});
+        ki_buffer_text(out, member->to_read ? ", \"to_read\": true" : "");
         ki_buffer_text(out, member->copied ? ", \"copied\": true}" : "}");
     }
     ki_buffer_text(out, "\n  ],\n  \"notes\": ");

@@ -1,22 +1,40 @@
 #include "store/output.h"
 
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "store/publish.h"
+
+/* Stage tasks end by themselves, and a scheduler may leave duplicates running when it moves on. */
+static kingest_status lock_after_tasks(ki_output *output, kingest_error *err) {
+    for (bool told = false;; told = true) {
+        output->locked = ki_lock(output->lock, output->lock_path, output->shared);
+        if (output->locked || !ki_lock(output->lock, output->lock_path, true))
+            return KINGEST_OK;
+        (void)flock(output->lock, LOCK_UN);
+        if (!told)
+            ki_watch_note(output->watch, "waiting for the stage tasks in %s to end",
+                          output->folder);
+        KI_TRY(ki_watch_check(output->watch, err));
+        (void)poll(NULL, 0, 20);
+    }
+}
 
 static kingest_status lock_folder(ki_output *output, kingest_error *err) {
     KI_TRY(ki_make_folders(output->folder, 0777, err));
     KI_TRY(ki_make_own_folder(output->state, err));
     KI_TRY(ki_open_taking(strdup(output->lock_path), O_RDWR | O_CREAT | O_NOFOLLOW, &output->lock,
                           err));
-    output->locked = ki_lock(output->lock, output->lock_path, output->shared);
+    kingest_status status = lock_after_tasks(output, err);
     if (output->locked)
         return KINGEST_OK;
     (void)close(output->lock);
+    KI_TRY(status);
     return ki_fail(
         err, KINGEST_EDISK,
         "another kingest is writing to %s. Wait for it, or choose another folder with -o",

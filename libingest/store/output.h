@@ -52,8 +52,8 @@ typedef struct {
 } ki_output;
 
 /* A run has the folder to itself, and clears what killed runs left in staging. `shared` ones have
- * it together, each with a staging folder of its own, and publish nothing. Call ki_output_close()
- * whatever the result. */
+ * it together, each with a staging folder of its own, and publish nothing; any other run waits for
+ * them. Call ki_output_close() whatever the result. */
 kingest_status ki_output_open(ki_output *output, const char *folder, bool shared, ki_watch *watch,
                               kingest_error *err);
 /* Removes the staging folder; and if nothing was ever published or kept, all trace of the run. */
