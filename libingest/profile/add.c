@@ -3,8 +3,6 @@
 #include "profile/draw.h"
 #include "profile/state.h"
 
-#define HIGH_BITS 0x8080808080808080U
-
 typedef struct {
     ki_profile *profile;
     ki_profiler *profiler;
@@ -35,24 +33,32 @@ static void count_numbers(const job *j, const ki_value *values, const uint64_t *
     ki_profile_count(j->profile, j->profiler, (ki_keys){keys, counts, NULL, count});
 }
 
-/* In UTF-8 every byte starts a character but those like 10xxxxxx. */
-static uint64_t characters(ki_span text) {
-    uint64_t count = text.size;
-    for (size_t at = 0; at < text.size; at += 8) {
-        uint64_t word = text.size - at < 8
-                            ? ki_short_text((ki_span){text.data + at, text.size - at})
-                            : ki_load64(text.data + at);
-        count -= ((word & ~(word << 1) & HIGH_BITS) >> 7) * (HIGH_BITS >> 7) >> 56;
-    }
-    return count;
+/* The bytes must add up to less than 256. */
+KI_INLINE uint64_t sum_of_bytes(uint64_t word) {
+    return word * 0x0101010101010101U >> 56;
 }
 
-KI_INLINE bool is_ascii(ki_span text, uint64_t start) {
-    if (text.size > 8)
-        start |= ki_load64(text.data + text.size - 8);
-    for (size_t at = 8; at + 8 < text.size && !(start & HIGH_BITS); at += 8)
-        start |= ki_load64(text.data + at);
-    return !(start & HIGH_BITS);
+/* In UTF-8 every byte starts a character but those like 10xxxxxx. This counts them in a word. */
+KI_INLINE uint64_t continuations(uint64_t word) {
+    return sum_of_bytes((word & ~(word << 1) & 0x8080808080808080U) >> 7);
+}
+
+KI_INLINE uint64_t characters(ki_span text) {
+    typedef int8_t bytes __attribute__((vector_size(16)));
+    uint64_t count = text.size, halves[2];
+    while (text.size > sizeof(bytes)) {
+        bytes sums = {0}, next;
+        for (size_t rounds = KI_MIN(15, (text.size - 1) / sizeof next); rounds; rounds--) {
+            memcpy(&next, text.data, sizeof next);
+            sums -= (bytes)(next < -64);
+            text = (ki_span){text.data + sizeof next, text.size - sizeof next};
+        }
+        memcpy(halves, &sums, sizeof halves);
+        count -= sum_of_bytes(halves[0] + halves[1]);
+    }
+    size_t whole = text.size > 8 ? 8 : 0;
+    return count - continuations(whole ? ki_load64(text.data) : 0) -
+           continuations(ki_short_text((ki_span){text.data + whole, text.size - whole}));
 }
 
 static void count_texts(const job *j, const ki_span *texts, const uint64_t *counts, size_t count) {
@@ -61,10 +67,11 @@ static void count_texts(const job *j, const ki_span *texts, const uint64_t *coun
     uint64_t total_length = 0, size = 0;
     for (size_t i = 0; i < count; i++) {
         ki_span text = texts[i];
+        __builtin_prefetch(texts[KI_MIN(i + 8, count - 1)].data);
         uint64_t start =
             text.size < 8 ? ki_short_text(text) >> (64 - 8 * text.size) : ki_load64(text.data);
         keys[i].bits = ki_hash_text(text);
-        uint64_t length = is_ascii(text, start) ? text.size : characters(text);
+        uint64_t length = characters(text);
         ki_figures_add_text(figures, text, start, length);
         total_length += length * (counts ? counts[i] : 1);
         size += text.size * (counts ? counts[i] : 1);

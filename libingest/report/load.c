@@ -9,7 +9,8 @@
 typedef struct {
     kingest_report *report;
     const char *path;
-    ki_type type; /* of the column in hand */
+    kingest_table *table; /* whose columns are coming, or NULL */
+    ki_type type;         /* of the column in hand */
     kingest_error *err;
 } loader;
 
@@ -104,7 +105,7 @@ static kingest_status load_field(loader *l, const ki_report_field *field, const 
         break;
     case KI_HOLDS_RECORDS:
         cJSON_ArrayForEach(element, item) {
-            if (!cJSON_IsNull(element)) /* where a table was */
+            if (!cJSON_IsNull(element)) /* where a piece was */
                 KI_TRY(add_record(l, field->records, element, place,
                                   (size_t *)(data + field->count_offset)));
         }
@@ -119,10 +120,18 @@ static kingest_status load_record(loader *l, const ki_report_record *record, con
     return KINGEST_OK;
 }
 
-static kingest_status load_table(void *user, const cJSON *table, ki_span text, kingest_error *err) {
-    (void)text, (void)err;
+static kingest_status load_piece(void *user, ki_stored_level level, const cJSON *object,
+                                 ki_span text, kingest_error *err) {
+    (void)text;
     loader *l = user;
-    return add_record(l, &ki_record_of_table, table, &l->report->tables, &l->report->table_count);
+    kingest_report *report = l->report;
+    if (!l->table && !(l->table = KI_ADD(report->tables, report->table_count)))
+        return ki_out_of_memory(err);
+    kingest_table *table = l->table;
+    if (level == KI_STORED_COLUMN)
+        return add_record(l, &ki_record_of_column, object, &table->columns, &table->column_count);
+    l->table = NULL;
+    return load_record(l, &ki_record_of_table, object, (char *)table);
 }
 
 static kingest_status load(loader *l, const char *folder) {
@@ -134,9 +143,10 @@ static kingest_status load(loader *l, const char *folder) {
                        folder);
     ki_buffer text = {0};
     cJSON *rest;
-    kingest_status status = ki_stored_read(l->path, &text, load_table, l, &rest, l->err);
+    kingest_status status = ki_stored_read(l->path, &text, load_piece, l, &rest, l->err);
     if (status == KINGEST_OK)
-        status = load_record(l, &ki_record_of_report, rest, (char *)l->report);
+        status = l->table ? ki_fail_foreign(l->err, l->path)
+                          : load_record(l, &ki_record_of_report, rest, (char *)l->report);
     cJSON_Delete(rest);
     ki_buffer_free(&text);
     return status;

@@ -5,14 +5,20 @@
 #include "base/files.h"
 #include "schema/file.h"
 
-enum { TABLE_DEPTH = 3 }; /* in the root, in a list, and in the table itself */
+/* Where an object of one level is being scanned. */
+typedef struct {
+    const char *key;   /* of its list */
+    const char *start; /* or NULL between objects */
+    size_t marked_start;
+} piece;
 
 typedef struct {
-    ki_buffer marked; /* the text so far, with bare words made strings and tables taken out */
+    ki_buffer marked; /* the text so far, with bare words made strings and pieces taken out */
+    piece pieces[KI_STORED_LEVELS];
     ki_stored_visit *visit;
     void *user;
     kingest_status visited; /* waits, because an unknown version is the better explanation */
-    bool unparsed;          /* some table; if the rest parses, for want of memory */
+    bool unparsed;          /* some piece; if the rest parses, for want of memory */
     kingest_error *err;
 } reader;
 
@@ -44,41 +50,48 @@ static const char *mark_word(const char *start, ki_buffer *out) {
 }
 
 /* One that does not parse stays, for the parse of the rest to fail on. */
-static void take_table(reader *r, size_t from, ki_span text) {
-    cJSON *table = cJSON_Parse(ki_buffer_string(&r->marked) + (r->marked.failed ? 0 : from));
-    r->unparsed |= !table;
-    if (table && r->visited == KINGEST_OK)
-        r->visited = r->visit(r->user, table, text, r->err);
-    if (table) {
-        r->marked.size = from;
+static void take_piece(reader *r, ki_stored_level level, const char *end) {
+    piece *p = &r->pieces[level];
+    const char *marked = ki_buffer_string(&r->marked);
+    cJSON *object = r->marked.failed ? NULL : cJSON_Parse(marked + p->marked_start);
+    r->unparsed |= !object;
+    if (object && r->visited == KINGEST_OK)
+        r->visited =
+            r->visit(r->user, level, object, (ki_span){p->start, (size_t)(end - p->start)}, r->err);
+    if (object) {
+        r->marked.size = p->marked_start;
         ki_buffer_text(&r->marked, "null");
     }
-    cJSON_Delete(table);
+    cJSON_Delete(object);
+    p->start = NULL;
+}
+
+/* `depth` counts the objects around the brace. */
+static void copy_brace(reader *r, const char *brace, size_t depth) {
+    static const char *const keys[] = {"\"tables\"", "\"columns\""};
+    piece *p = depth - 1 < KI_STORED_LEVELS ? &r->pieces[depth - 1] : NULL;
+    if (p && *brace == '{' && p->key && ki_starts_with(p->key, keys[depth - 1]))
+        *p = (piece){p->key, brace, r->marked.size};
+    ki_buffer_byte(&r->marked, *brace);
+    if (p && *brace == '}' && p->start)
+        take_piece(r, (ki_stored_level)(depth - 1), brace + 1);
 }
 
 /* cJSON rounds integers to doubles, and takes 20 times the memory of what it is given at once. */
 static void scan(reader *r, const char *at) {
-    const char *table = NULL, *key = "";
-    size_t from = 0;
-    for (long depth = 0; *at;) {
+    for (size_t depth = 0; *at;) {
         if (*at == '"') {
-            key = depth == 1 ? at : key;
+            if (depth - 1 < KI_STORED_LEVELS)
+                r->pieces[depth - 1].key = at;
             at = copy_string(at, &r->marked);
         } else if (ki_is_digit(*at) || *at == '-' || *at == 't' || *at == 'f') {
             at = mark_word(at, &r->marked);
-        } else {
-            char c = *at++;
-            depth += c == '{' || c == '[';
-            if (c == '{' && depth == TABLE_DEPTH && ki_starts_with(key, "\"tables\"")) {
-                table = at - 1;
-                from = r->marked.size;
-            }
-            ki_buffer_append(&r->marked, &c, c != ' ');
-            if (c == '}' && depth == TABLE_DEPTH && table) {
-                take_table(r, from, (ki_span){table, (size_t)(at - table)});
-                table = NULL;
-            }
-            depth -= c == '}' || c == ']';
+        } else if (*at == '{' || *at == '}') {
+            depth -= *at == '}' && depth;
+            copy_brace(r, at, depth);
+            depth += *at++ == '{';
+        } else if (*at++ != ' ') {
+            ki_buffer_byte(&r->marked, at[-1]);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* Reads a report.json or a schema.json that kingest wrote, a table at a time. */
+/* Reads a report.json or a schema.json that kingest wrote, a piece at a time. */
 #pragma once
 
 #include <cJSON.h>
@@ -10,11 +10,13 @@
 /* A number, true or false comes as a string that starts with this, so that no digit is lost. */
 #define KI_BARE '\xFF'
 
-/* `text` is the table as the file spells it. */
-typedef kingest_status ki_stored_visit(void *user, const cJSON *table, ki_span text,
-                                       kingest_error *err);
+typedef enum { KI_STORED_TABLE, KI_STORED_COLUMN, KI_STORED_LEVELS } ki_stored_level;
 
-/* Appends the file to `text`, and visits its tables. Sets *rest to all else, which the caller
+/* A table comes after its columns, and has a null for each. `text` is as the file spells it. */
+typedef kingest_status ki_stored_visit(void *user, ki_stored_level level, const cJSON *object,
+                                       ki_span text, kingest_error *err);
+
+/* Appends the file to `text`, and visits its pieces. Sets *rest to all else, which the caller
  * deletes whatever the result. KINGEST_EUSAGE if the file is not kingest's, or is of a
  * format_version that this one does not know. */
 kingest_status ki_stored_read(const char *path, ki_buffer *text, ki_stored_visit *visit, void *user,

@@ -49,12 +49,12 @@ static kingest_status open_report(ki_documents *d, kingest_error *err) {
     return d->edited ? status : ki_out_of_memory(err);
 }
 
-static kingest_status note_edited(void *user, const cJSON *table, ki_span text,
-                                  kingest_error *err) {
+static kingest_status note_edited(void *user, ki_stored_level level, const cJSON *object,
+                                  ki_span text, kingest_error *err) {
     (void)err;
     ki_documents *d = user;
-    const char *name = ki_stored_text(cJSON_GetObjectItem(table, "name"));
-    size_t position = name ? ki_map_get(&d->positions, name) : 0;
+    const char *name = ki_stored_text(cJSON_GetObjectItem(object, "name"));
+    size_t position = name && level == KI_STORED_TABLE ? ki_map_get(&d->positions, name) : 0;
     if (position)
         d->edited[position - 1] = text;
     return KINGEST_OK;

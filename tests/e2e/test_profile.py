@@ -33,7 +33,7 @@ def varied(count):
         "moment": lambda row: start + timedelta(seconds=rng.uniform(0, 1e7)),
         "instant": lambda row: f"{start + timedelta(hours=rng.randrange(90))}+02:00",
         "word": lambda row: rng.choice(["ré", "東京", "a\0b", "x" * 63 + "é", None, "plain"]),
-        "prose": lambda row: rng.choice(["same", f"naïve {rng.random()}" * rng.randrange(1, 6)]),
+        "prose": lambda row: rng.choice(["same", f"naïve {rng.random()}" * rng.randrange(1, 12)]),
         "empty": lambda row: None,
     }
     return [list(makers), *([make(row) for make in makers.values()] for row in range(count))]
