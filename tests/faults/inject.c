@@ -22,6 +22,7 @@ static bool armed;
 static size_t calls;
 
 sweep *sweep_start(fault_kind kind, bool every_call, bool no_exchange) {
+    sweep_disarm(); /* in case the last one crashed */
     if (current)
         (void)munmap(current, sizeof *current);
     current =

@@ -1,7 +1,7 @@
 /* Fails each allocation and disk call in turn, and kills the run before each disk call. Whatever
  * comes of it, each table is the old one or the new one, and a rerun ends as a clean run does.
  *
- * Usage: test_faults [--every-call] */
+ * Usage: [SCENE=name] test_faults [--every-call] */
 #include "support/check.h"
 
 #include <stdlib.h>
@@ -128,6 +128,8 @@ static void sweep_scene(const scene *which, fault_kind kind, bool replaces, bool
 /* The usual run takes a first run and a file system without exchange for the plain scene alone. */
 static void sweep_scenes(fault_kind kind) {
     for (size_t i = 0; i < SCENE_COUNT; i++) {
+        if (getenv("SCENE") && strcmp(getenv("SCENE"), scenes[i].name) != 0)
+            continue;
         sweep_scene(&scenes[i], kind, true, false);
         if (every_call || (i == 0 && kind != FAULT_MEMORY)) {
             sweep_scene(&scenes[i], kind, false, false);
