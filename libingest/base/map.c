@@ -45,22 +45,27 @@ static int compare_exact(const void *a, const void *b) {
     return strcmp(((const entry *)a)->name, ((const entry *)b)->name);
 }
 
+static size_t *find(const ki_map *map, const char *name) {
+    entry **found =
+        tfind(&(entry){name, 0}, &map->root, map->ignore_case ? compare_folded : compare_exact);
+    return found ? &(*found)->number : NULL;
+}
+
 size_t *ki_map_at(ki_map *map, const char *name) {
     size_t size = strlen(name) + 1;
     entry *fresh = malloc(sizeof *fresh + size);
     if (!fresh)
-        return NULL;
+        return find(map, name);
     *fresh = (entry){memcpy(fresh + 1, name, size), 0};
     entry **found = tsearch(fresh, &map->root, map->ignore_case ? compare_folded : compare_exact);
     if (!found || *found != fresh)
         free(fresh);
-    return found ? &(*found)->number : NULL;
+    return found ? &(*found)->number : find(map, name);
 }
 
 size_t ki_map_get(const ki_map *map, const char *name) {
-    entry **found =
-        tfind(&(entry){name, 0}, &map->root, map->ignore_case ? compare_folded : compare_exact);
-    return found ? (*found)->number : 0;
+    const size_t *number = find(map, name);
+    return number ? *number : 0;
 }
 
 void ki_map_free(ki_map *map) {

@@ -9,7 +9,7 @@ typedef struct {
     bool ignore_case;
 } ki_map;
 
-/* The number under `name`, made 0 if it is new; NULL when memory runs out. */
+/* The number under `name`, made 0 if it is new; NULL when memory runs out for a new one. */
 size_t *ki_map_at(ki_map *map, const char *name);
 /* 0 if there is none. */
 size_t ki_map_get(const ki_map *map, const char *name);
