@@ -5,6 +5,7 @@
 
 #include "base/crc.h"
 #include "base/files.h"
+#include "parquet/hasty.h"
 #include "store/segment.h"
 
 typedef struct {
@@ -71,8 +72,8 @@ kingest_status ki_spill_pack(ki_spiller *spiller, const ki_vector *vectors, size
     if (plain->failed || !page || !spiller->packer)
         return ki_out_of_memory(err);
     frame_header *header = (frame_header *)(page + 1);
-    size_t size = ZSTD_compressCCtx(spiller->packer, header + 1, room, plain->data, plain->size,
-                                    KI_HASTY_LEVEL);
+    size_t size =
+        ki_compress_hastily(spiller->packer, (ki_span){plain->data, plain->size}, header + 1, room);
     if (ZSTD_isError(size))
         return ki_fail(err, KINGEST_EINTERNAL, "zstd: %s", ZSTD_getErrorName(size));
     ki_arena_commit(arena, before + size);
