@@ -1,5 +1,6 @@
 #include "inspect/cell.h"
 
+#include "column/moment.h"
 #include "parquet/cursor.h"
 
 typedef char sixteen_bytes __attribute__((vector_size(16)));
@@ -62,4 +63,18 @@ void ki_append_title(ki_buffer *out, const char *name, bool excel) {
     ki_span text = {memcpy(room + longest, name, size + 1), size}; /* a copy with slack after it */
     ki_quoting quoting = {excel, .wary = true, .name = {name, looks_like_value(name) ? size : 0}};
     out->size += (size_t)(ki_put_cell(&quoting, text, room) - room);
+}
+
+/* An offset can have carried it out of the years 1 to 9999, and then one brings it back. */
+static char *print_instant(ki_value value, char *out) {
+    const int64_t first = -719162 * KI_MICROS_PER_DAY, end = 2932897 * KI_MICROS_PER_DAY;
+    int64_t side = (value.integer < first) - (value.integer >= end);
+    value.integer += side * (KI_MICROS_PER_DAY - 60 * KI_MICROS_PER_SECOND);
+    return stpcpy(ki_printer_of(KI_TIMESTAMP)(value, out), !side      ? "Z"
+                                                           : side > 0 ? "+23:59"
+                                                                      : "-23:59");
+}
+
+ki_printer *ki_field_printer(const ki_field *field) {
+    return field->utc ? print_instant : ki_printer_of(field->type);
 }

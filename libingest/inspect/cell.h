@@ -21,9 +21,5 @@ char *ki_put_cell(const ki_quoting *quoting, ki_span text, char *out);
 /* For the header. */
 void ki_append_title(ki_buffer *out, const char *name, bool excel);
 
-/* As a ki_printer, with a Z after an instant. */
-static inline char *ki_print_in_zone(ki_printer *print, bool utc, ki_value value, char *out) {
-    out = print(value, out);
-    *out = 'Z';
-    return out + utc;
-}
+/* A ki_printer for the field, which also gives an instant its zone; NULL for text. */
+ki_printer *ki_field_printer(const ki_field *field);

@@ -56,7 +56,7 @@ static kingest_status write_csv(job *e, int fd, const char *name, kingest_error 
     team->fd_name = name;
     ki_lines_header(&e->table, e->excel, &team->hands->text);
     KI_TRY(ki_team_write_now(team, &team->hands->text, err));
-    return ki_team_run(team, team->threads, take_part, e, err);
+    return ki_team_run(team, team->threads, SIZE_MAX, take_part, e, err);
 }
 
 static kingest_status write_and_close(job *e, int fd, const char *name, kingest_error *err) {

@@ -1,10 +1,12 @@
 #include "inspect/folder.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "report/stored.h"
+#include "source/walk.h"
 #include "store/output.h"
 
 enum { MOST_TABLES_NAMED = 8 };
@@ -29,10 +31,10 @@ static kingest_status add_entries(const char *folder, kingest_strings *paths, ki
     if (count < 0)
         return ki_fail_disk(err, "list", folder);
     kingest_status status = KINGEST_OK;
-    const char *slash = ki_has_suffix(folder, "/") ? "" : "/";
     for (int i = 0; i < count; i++) {
         if (status == KINGEST_OK)
-            status = ki_strings_add(paths, err, "%s%s%s", folder, slash, entries[i]->d_name);
+            status = ki_strings_add(paths, err, "%s%s%s", folder, ki_slash_after(folder),
+                                    entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);
@@ -93,9 +95,35 @@ static kingest_status add_tables_of(const char *out, kingest_strings *tables, ki
     return status;
 }
 
+/* Lists some of the tables after the error's message. */
+static kingest_status name_some(kingest_strings tables, kingest_error *err) {
+    for (size_t i = 0; i < KI_MIN(tables.count, MOST_TABLES_NAMED); i++)
+        ki_error_set(err, KINGEST_EUSAGE, "%s%s %s", err->message, i ? "," : ":", tables.items[i]);
+    return KINGEST_EUSAGE;
+}
+
+/* A mistyped OUT/TABLE must not be taken for the name of a dataset. */
+static kingest_status check_absent(const char *path, kingest_error *err) {
+    const char *name = ki_base_name(path);
+    if (name == path || strpbrk(name, KI_GLOB_MARKS))
+        return KINGEST_OK;
+    char *out = strndup(path, (size_t)(name - path));
+    kingest_strings tables = {0};
+    kingest_status status = out ? add_tables_of(out, &tables, err) : ki_out_of_memory(err);
+    if (tables.count) {
+        ki_error_set(err, KINGEST_EUSAGE, "%s does not exist. Name one of the tables", path);
+        status = name_some(tables, err);
+    }
+    ki_strings_free(&tables);
+    free(out);
+    return status;
+}
+
 kingest_status ki_find_tables(const char *path, kingest_strings *tables, kingest_error *err) {
+    if (access(path, F_OK) != 0)
+        return check_absent(path, err);
     bool folder = is_folder(path);
-    if (folder ? is_table(path) : ki_has_suffix(path, KI_PART_SUFFIX) && access(path, F_OK) == 0)
+    if (folder ? is_table(path) : ki_has_suffix(path, KI_PART_SUFFIX))
         return ki_strings_add(tables, err, "%s", path);
     return folder ? add_tables_of(path, tables, err) : KINGEST_OK;
 }
@@ -106,9 +134,7 @@ static kingest_status refuse_choice(const char *path, kingest_strings tables, ki
                        "%s %s. Name a table that kingest ingest wrote, as OUT/TABLE", path,
                        access(path, F_OK) ? "does not exist" : "is not a table");
     ki_error_set(err, KINGEST_EUSAGE, "%s holds %zu tables. Name one", path, tables.count);
-    for (size_t i = 0; i < KI_MIN(tables.count, MOST_TABLES_NAMED); i++)
-        ki_error_set(err, KINGEST_EUSAGE, "%s%s %s", err->message, i ? "," : ":", tables.items[i]);
-    return KINGEST_EUSAGE;
+    return name_some(tables, err);
 }
 
 kingest_status ki_find_table(const char *path, char **table, kingest_error *err) {

@@ -1,11 +1,14 @@
 /* Which tables a path stands for, and which files make a table. */
 #pragma once
 
-#include <dirent.h>
-
 #include "base/text.h"
 
 #define KI_PART_SUFFIX ".parquet"
+
+/* What joins the folder to a name in it, so that messages show paths as they were typed. */
+static inline const char *ki_slash_after(const char *folder) {
+    return ki_has_suffix(folder, "/") ? "" : "/";
+}
 
 /* The files below a path, or the file that it is, in natural order. A folder is listed only once it
  * is reached. Zero holds nothing. */
@@ -19,7 +22,8 @@ kingest_status ki_file_walk_next(ki_file_walk *walk, char **path, kingest_error 
 void ki_file_walk_free(ki_file_walk *walk);
 
 /* Adds `path` if it is a Parquet file or a table's folder, or else the tables in it if it is an
- * output folder. Anything else adds nothing. */
+ * output folder. A table that an output folder lacks is KINGEST_EUSAGE; anything else adds nothing.
+ */
 kingest_status ki_find_tables(const char *path, kingest_strings *tables, kingest_error *err);
 /* The same for a command that needs one table. *table is the caller's to free. */
 kingest_status ki_find_table(const char *path, char **table, kingest_error *err);

@@ -48,7 +48,8 @@ static kingest_status fill_grid(job *j, ki_team *team, size_t rows, kingest_grid
             break;
         if (!(j->cells = ki_grid_add_rows(grid, j->rows)))
             return ki_out_of_memory(err);
-        KI_TRY(ki_team_run(team, j->table.picked_count, read_column, j, err));
+        size_t columns = j->table.picked_count;
+        KI_TRY(ki_team_run(team, columns, columns * j->group.rows, read_column, j, err));
     }
     return KINGEST_OK;
 }

@@ -2,13 +2,12 @@
 
 #include <stdlib.h>
 
-enum { MOST_ROWS = 256, CACHE_LINE = 64, LONGEST_PRINTED = 32 };
+enum { MOST_ROWS = 256, CACHE_LINE = 64, LONGEST_PRINTED = 36 };
 #define MOST_ROOM (2 * KI_MIB)
 
 typedef struct ki_line_column {
     ki_column_reader reader;
     ki_printer *print; /* NULL for text */
-    bool utc;
     ki_quoting quoting;
     /* A dictionary's entries as cells, each with its comma, unless `longest_entry` is 0. */
     ki_buffer cells;
@@ -25,7 +24,7 @@ void ki_lines_header(const ki_stored_table *table, bool excel, ki_buffer *out) {
 }
 
 KI_INLINE char *put_item(const column *c, ki_items items, size_t item, char *out) {
-    out = c->print ? ki_print_in_zone(c->print, c->utc, items.values[item], out)
+    out = c->print ? c->print(items.values[item], out)
                    : ki_put_cell(&c->quoting, items.texts[item], out);
     *out = ',';
     return out + 1;
@@ -63,8 +62,7 @@ kingest_status ki_lines_start(ki_lines *lines, ki_unpacker *unpacker, const ki_r
     for (size_t i = 0; i < table->picked_count; i++) {
         const ki_field *field = &table->columns[table->picked[i]];
         column *c = &lines->columns[i];
-        c->print = ki_printer_of(field->type);
-        c->utc = field->utc;
+        c->print = ki_field_printer(field);
         /* Excel splits at semicolons in some countries, and one column shows no separator. */
         c->quoting = (ki_quoting){lines->excel, lines->excel || table->picked_count == 1,
                                   ki_span_of(field->name)};

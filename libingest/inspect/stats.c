@@ -65,13 +65,14 @@ static void empty_tallies(ki_stats *s) {
 }
 
 static kingest_status read_table(ki_stats *s, kingest_error *err) {
-    KI_TRY(ki_team_run(&s->team, 1, do_task, s, err));
-    while (batch_of(s, ++s->round)->rows.rows) {
-        if (!s->overflowed && batch_of(s, s->round)->group_count > s->most_slots) {
+    size_t tasks = s->tally_count + 2;
+    KI_TRY(ki_team_run(&s->team, 1, 0, do_task, s, err));
+    for (const ki_numbered_rows *batch; (batch = batch_of(s, ++s->round))->rows.rows;) {
+        if (!s->overflowed && batch->group_count > s->most_slots) {
             s->overflowed = true;
             empty_tallies(s);
         }
-        KI_TRY(ki_team_run(&s->team, s->tally_count + 2, do_task, s, err));
+        KI_TRY(ki_team_run(&s->team, tasks, tasks * batch->rows.rows, do_task, s, err));
     }
     return KINGEST_OK;
 }

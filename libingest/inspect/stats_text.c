@@ -107,7 +107,7 @@ static void append_key(const job *j, const ki_field *field, const ki_key_values 
     if (text)
         end = ki_put_cell(&(ki_quoting){0}, key->texts[i], start);
     else if (key->known[i])
-        end = ki_print_in_zone(ki_printer_of(field->type), field->utc, key->values[i], start);
+        end = ki_field_printer(field)(key->values[i], start);
     if (j->json)
         end = make_json(start, end, ki_type_is_time(field->type));
     out->size += (size_t)(end - start);
@@ -173,7 +173,7 @@ static kingest_status write_groups(job *j, size_t groups, kingest_error *err) {
     for (size_t last = KI_MIN(groups, s->group_count); s->end < last;) {
         KI_TRY(ki_stats_next_window(s, last, err));
         size_t pieces = (s->end - s->first - 1) / j->lines_in_a_piece + 1;
-        KI_TRY(ki_team_run(&s->team, pieces, write_piece, j, err));
+        KI_TRY(ki_team_run(&s->team, pieces, SIZE_MAX, write_piece, j, err));
     }
     ki_buffer_text(text, j->json ? "\n  ]\n}\n" : "");
     return ki_team_write_now(&s->team, text, err);

@@ -131,8 +131,7 @@ char *ki_tally_print(const ki_tally *tally, size_t slot, uint64_t rows, ki_figur
         return out;
     const total *t = (const total *)tally->totals.data + slot;
     if (figure >= KI_FIGURE_MIN)
-        return ki_print_in_zone(ki_printer_of(field->type), field->utc,
-                                figure == KI_FIGURE_MIN ? t->min : t->max, out);
+        return ki_field_printer(field)(figure == KI_FIGURE_MIN ? t->min : t->max, out);
     if (figure == KI_FIGURE_SUM && !real)
         return ki_print_wide(t->whole, out);
     double result = sum_of(t, real) / (figure == KI_FIGURE_MEAN ? (double)count : 1);

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/threads.h"
 
+#define VALUES_FOR_A_THREAD 32768
 #define LEAST_WRITE (256 * KI_KIB)
 #define MOST_KEPT (48 * KI_MIB) /* about a row group's text, so that threads seldom wait */
 
@@ -44,10 +45,11 @@ static void work(void *shared, size_t thread) {
     }
 }
 
-kingest_status ki_team_run(ki_team *team, size_t count, ki_task *task, void *shared,
+kingest_status ki_team_run(ki_team *team, size_t count, size_t values, ki_task *task, void *shared,
                            kingest_error *err) {
     team->turn = 0;
-    ki_run_threads(KI_MIN(count, team->threads), work, &(run){team, task, shared, count, 0});
+    size_t threads = KI_MIN(KI_MIN(count, team->threads), 1 + values / VALUES_FOR_A_THREAD);
+    ki_run_threads(threads, work, &(run){team, task, shared, count, 0});
     const kingest_error *failure = atomic_exchange(&team->failure, NULL);
     if (failure)
         *err = *failure;

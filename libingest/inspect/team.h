@@ -35,8 +35,8 @@ typedef struct {
 /* `options` may be NULL. Call ki_team_free() whatever the result. */
 kingest_status ki_team_init(ki_team *team, const kingest_options *options, kingest_error *err);
 /* Starts tasks 0 to count - 1 in that order, and waits for them. The first failure stops the rest.
- */
-kingest_status ki_team_run(ki_team *team, size_t count, ki_task *task, void *shared,
+ * `values` is about how many they handle in all, or SIZE_MAX: a few are not worth a thread. */
+kingest_status ki_team_run(ki_team *team, size_t count, size_t values, ki_task *task, void *shared,
                            kingest_error *err);
 /* Fails once the caller has cancelled or another task has failed. */
 kingest_status ki_team_check(ki_team *team, kingest_error *err);

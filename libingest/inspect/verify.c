@@ -35,7 +35,8 @@ static kingest_status decode_column(void *shared, ki_hand *hand, size_t column) 
 static kingest_status decode_part(job *j, ki_part_file *part, kingest_error *err) {
     while (part->metadata.groups_left) {
         KI_TRY(ki_part_file_next(part, &j->group, err));
-        KI_TRY(ki_team_run(j->team, part->column_count, decode_column, &j->group, err));
+        KI_TRY(ki_team_run(j->team, part->column_count, part->column_count * j->group.rows,
+                           decode_column, &j->group, err));
         ki_watch_advance(&j->team->watch, j->group.bytes, (int64_t)j->group.rows);
     }
     j->result->parts++;
@@ -103,8 +104,7 @@ static kingest_status check_against_report(job *j, kingest_error *err) {
     for (size_t i = 0; i < reported->files.count; i++)
         if (ki_map_get(&j->listed, reported->files.items[i]) == MISSING)
             KI_TRY(ki_strings_add(&found->problems, err, "%s%s%s is missing. " KI_DAMAGE_REMEDY,
-                                  j->path, ki_has_suffix(j->path, "/") ? "" : "/",
-                                  reported->files.items[i]));
+                                  j->path, ki_slash_after(j->path), reported->files.items[i]));
     if (found->problems.count ||
         (found->rows == reported->rows_written && found->bytes == reported->bytes))
         return KINGEST_OK;
@@ -130,6 +130,25 @@ static kingest_status check_table(ki_team *team, const char *path, const kingest
     return status;
 }
 
+static const kingest_table *find_reported(const kingest_report *report, const char *name) {
+    for (size_t i = 0; report && i < report->table_count; i++)
+        if (strcmp(report->tables[i].name, name) == 0)
+            return &report->tables[i];
+    return NULL;
+}
+
+/* Tables that were renamed, or copied in. */
+static kingest_status check_unreported(ki_team *team, const char *out, const kingest_report *report,
+                                       kingest_verdict *verdict, kingest_error *err) {
+    kingest_strings paths = {0};
+    kingest_status status = ki_find_tables(out, &paths, err);
+    for (size_t i = 0; i < paths.count && status == KINGEST_OK; i++)
+        if (!find_reported(report, ki_base_name(paths.items[i])))
+            status = check_table(team, paths.items[i], NULL, verdict, err);
+    ki_strings_free(&paths);
+    return status;
+}
+
 static kingest_status check_output(ki_team *team, const char *out, kingest_verdict *verdict,
                                    kingest_error *err) {
     kingest_report *report = NULL;
@@ -137,11 +156,12 @@ static kingest_status check_output(ki_team *team, const char *out, kingest_verdi
     if (status == KINGEST_EUSAGE) /* here a lost report is damage */
         status = err->status = KINGEST_EDATA;
     for (size_t i = 0; status == KINGEST_OK && i < report->table_count; i++) {
-        char *path =
-            ki_format("%s%s%s", out, ki_has_suffix(out, "/") ? "" : "/", report->tables[i].name);
+        char *path = ki_format("%s%s%s", out, ki_slash_after(out), report->tables[i].name);
         status = check_table(team, path, &report->tables[i], verdict, err);
         free(path);
     }
+    if (status == KINGEST_OK)
+        status = check_unreported(team, out, report, verdict, err);
     kingest_report_free(report);
     return status;
 }
@@ -158,13 +178,10 @@ static kingest_status check_one(ki_team *team, const char *path, kingest_verdict
                                 kingest_error *err) {
     char *table = NULL, *parent = ki_format("%s/..", path), *name = ki_table_name_of(path);
     kingest_report *report = NULL;
-    const kingest_table *reported = NULL;
     kingest_status status = parent && name ? KINGEST_OK : ki_out_of_memory(err);
     if (status == KINGEST_OK && holds(parent, KI_REPORT_FILE))
         status = kingest_report_load(parent, &report, err);
-    for (size_t i = 0; report && name && i < report->table_count; i++)
-        if (strcmp(report->tables[i].name, name) == 0)
-            reported = &report->tables[i];
+    const kingest_table *reported = name ? find_reported(report, name) : NULL;
     if (status == KINGEST_OK && !reported)
         status = ki_find_table(path, &table, err);
     if (status == KINGEST_OK)

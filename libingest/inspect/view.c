@@ -41,7 +41,7 @@ char *ki_item_cell(const ki_field *field, ki_items items, size_t item) {
     if (ki_type_is_text(field->type))
         return ki_text_cell(items.texts[item]);
     char text[KI_LONGEST_VALUE];
-    char *end = ki_print_in_zone(ki_printer_of(field->type), field->utc, items.values[item], text);
+    char *end = ki_field_printer(field)(items.values[item], text);
     return strndup(text, (size_t)(end - text));
 }
 

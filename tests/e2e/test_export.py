@@ -55,6 +55,12 @@ def test_awkward_tables_come_back(kingest, text):
     assert_same(exported_again(kingest, table), table)
 
 
+def test_instants_beyond_the_calendar_come_back(kingest):
+    table = ingest_text(kingest, "t\n9999-12-31T23:00-05:00\n0001-01-01T00:00+05:00\n")
+    assert table.types == ["timestamp UTC"]
+    assert exported_again(kingest, table).arrow == table.arrow
+
+
 def test_names_like_values_come_back_with_header(kingest):
     table = ingest_text(kingest, '"1","5"\n1,5\n3,4\n', "--header")
     assert table.rows == [(1, 5), (3, 4)]

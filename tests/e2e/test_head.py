@@ -46,6 +46,7 @@ def test_an_output_a_table_and_a_part(kingest):
     assert head_of(kingest, out / "a", "--columns=x", "-n", 1)["a"]["rows"] == [["inf"]]
     assert "--columns" in kingest("head", out / "a", "--where", "n > 1", code=2).stderr
     assert f"{out}/a, {out}/b" in kingest("export", out, code=2).stderr
+    assert f"{out}/a, {out}/b" in kingest("head", out / "c", code=2).stderr
 
 
 def test_a_source_is_typed_and_leaves_nothing_behind(kingest):

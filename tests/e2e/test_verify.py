@@ -60,6 +60,13 @@ def test_a_part_in_place_of_another_is_noticed(kingest, table):
     assert "report.json says 200" in problem
 
 
+def test_a_table_that_the_report_lacks_is_checked_too(kingest, table):
+    copied = next(shutil.copytree(table.folder, table.out / "copy").rglob("*.parquet"))
+    assert "no report" in kingest("verify", table.out).stdout
+    os.truncate(copied, 100)
+    assert [problem.split()[0] for problem in problems_in(kingest, table.out)] == [str(copied)]
+
+
 def test_a_lost_table_and_a_lost_report(kingest, table):
     count = len(parts_of(table))
     shutil.rmtree(table.folder)
