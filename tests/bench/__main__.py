@@ -2,25 +2,26 @@
 
 import argparse
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from bench.corner_cases import CORNERS
+from bench.corners import corners
 from bench.inspection import inspection
 from bench.measure import Runner
 from bench.modes import ROOT, Bench, api, irregular, memory, network, peers
 from bench.partitions import partitions
-from bench.profiling import profile
 from bench.peers import PEERS
+from bench.profiling import profile
 from bench.report import Report
+from bench.scaling import scaling
 from bench.shapes import SHAPES
 
-
-MODES = {
-    mode.__name__: mode
-    for mode in (peers, memory, irregular, network, api, partitions, profile, inspection)
-}
+INGEST_MODES = (peers, memory, scaling, corners, irregular, network, api)
+MODES = {mode.__name__: mode for mode in (*INGEST_MODES, partitions, profile, inspection)}
 
 
 def some_of(choices: Collection[str]) -> Callable[[str], list[str]]:
@@ -51,6 +52,8 @@ def parse_arguments() -> argparse.Namespace:
     add_list("--shapes", SHAPES, "")
     add_list("--peers", PEERS, "")
     add_list("--forms", ["zip", "csv"], "")
+    parser.add_argument("--corners", default="", metavar="REGEX", help="those whose names match")
+    parser.add_argument("--chart", type=Path, metavar="SVG", help="where to draw the mode peers")
     parser.add_argument("--size", type=int, default=400, metavar="MB", help="of each CSV (400)")
     parser.add_argument("--repeats", type=int, default=3, metavar="N", help="runs to a median (3)")
     parser.add_argument("--data", type=Path, metavar="DIR", help="where the inputs are kept")
@@ -71,9 +74,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         runner = Runner(arguments.binary.resolve(), Path(scratch), arguments.repeats)
         shapes = [SHAPES[name] for name in arguments.shapes]
-        bench = Bench(
-            runner, report, folder, arguments.size, shapes, arguments.peers, arguments.forms
-        )
+        cases = {name: case for name, case in CORNERS.items() if re.search(arguments.corners, name)}
+        chosen = (shapes, arguments.peers, arguments.forms, cases)
+        bench = Bench(runner, report, folder, arguments.size, *chosen, arguments.chart)
         for mode in arguments.modes:
             MODES[mode](bench)
     report.targets()

@@ -10,14 +10,18 @@ from statistics import geometric_mean, median
 
 from standin import Storage
 
+from bench.chart import bar_chart
+from bench.corner_cases import Corner
 from bench.data import Input, Spelling, cached, write_csv
-from bench.measure import Runner
-from bench.report import Report, number
+from bench.measure import Runner, side_by_side
+from bench.report import Report
 from bench.shapes import Shape
 
 ROOT = Path(__file__).resolve().parents[2]
 MEMORY_BOUND_MIB = 256
 NETWORK_MB_PER_SECOND = 50
+# Over the fastest peer: as a geometric mean, and on every shape.
+SPEED_TARGETS = {"zip": (4, 2), "csv": (2.5, 1.5)}
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Bench:
     shapes: list[Shape]
     peers: list[str]
     forms: list[str]
+    corners: dict[str, Corner]
+    chart: Path | None
 
     def inputs(self, form: str) -> list[Input]:
         return [cached(self.folder, shape, self.megabytes, form) for shape in self.shapes]
@@ -42,7 +48,8 @@ def mean_of(ratios: dict[str, float]) -> dict[str, float]:
     return {"geometric mean": geometric_mean(ratios.values())}
 
 
-def peers_on(bench: Bench, form: str) -> None:
+def peers_on(bench: Bench, form: str) -> dict[str, float]:
+    """Returns each shape's speed over the fastest peer."""
     report = bench.report
     speeds, sizes, peaks = {}, {}, {}
     tables = bench.inputs(form)
@@ -53,8 +60,7 @@ def peers_on(bench: Bench, form: str) -> None:
         name = table.shape.name
         ours = bench.runner.kingest(table)
         theirs = [bench.runner.peer(peer, table) for peer in bench.peers]
-        by_measure = zip(*map(dataclasses.astuple, [ours, *theirs]), strict=True)
-        cells: list[str | float] = [" / ".join(map(number, values)) for values in by_measure]
+        cells: list[str | float] = [*side_by_side([ours, *theirs])]
         peaks[name] = ours.peak_mib
         if theirs:
             speeds[name] = min(peer.seconds for peer in theirs) / ours.seconds
@@ -63,35 +69,42 @@ def peers_on(bench: Bench, form: str) -> None:
         report.row(name, size_mb(table), *cells)
     report.at_most(f"From {form}, peak MiB", MEMORY_BOUND_MIB, peaks)
     if not bench.peers:
-        return
+        return speeds
     report.row("geometric mean", *[""] * 4, *mean_of(speeds).values(), *mean_of(sizes).values())
-    if form == "zip":
-        report.at_least("From zip, speed over the fastest peer", 2, mean_of(speeds))
-        report.at_least("From zip, speed on each shape", 1, speeds)
-        report.at_most("Size over the peers' median", 1.05, mean_of(sizes))
-        report.at_most("Size on each shape", 1.2, sizes)
+    on_average, on_each = SPEED_TARGETS[form]
+    report.at_least(f"From {form}, speed over the fastest peer", on_average, mean_of(speeds))
+    report.at_least(f"From {form}, speed on each shape", on_each, speeds)
+    report.at_most(f"From {form}, size over the peers' median", 1.05, mean_of(sizes))
+    report.at_most(f"From {form}, size on each shape", 1.2, sizes)
+    return speeds
 
 
 def peers(bench: Bench) -> None:
     """beside DuckDB, Polars and pyarrow"""
-    for form in bench.forms:
-        peers_on(bench, form)
+    speeds = {f"From {form}": peers_on(bench, form) for form in bench.forms}
+    if bench.chart and bench.peers:
+        bench.chart.write_text(bar_chart("Times as fast as the fastest peer", speeds))
 
 
 def memory(bench: Bench) -> None:
-    """peak memory on a zip ten times as long"""
-    growth, peaks = {}, {}
-    sizes = [f"{bench.megabytes * times} MB" for times in (1, 10)]
-    bench.report.table("Peak memory from zip (MiB)", "Shape", *sizes, "Ratio")
-    for table in bench.inputs("zip"):
-        name = table.shape.name
-        # The level does not change what inflating needs, and level 1 is far quicker to write.
-        long = cached(bench.folder / "long", table.shape, bench.megabytes * 10, "zip", level=1)
-        short_peak, peaks[name] = (bench.runner.kingest(each).peak_mib for each in (table, long))
-        growth[name] = peaks[name] / short_peak
-        bench.report.row(name, short_peak, peaks[name], growth[name])
-    bench.report.at_most(f"At {sizes[1]}, peak MiB", MEMORY_BOUND_MIB, peaks)
-    bench.report.at_most(f"At {sizes[1]}, peak over that at {sizes[0]}", 1.1, growth)
+    """peak memory and time on a zip ten times as long"""
+    growth, peaks, times = {}, {}, {}
+    sizes = [bench.megabytes, bench.megabytes * 10]
+    title = f"From zip: {sizes[0]} MB / {sizes[1]} MB"
+    bench.report.table(title, "Shape", "Seconds", "Peak (MiB)", "Output (MB)", "Time", "Memory")
+    for shape in bench.shapes:
+        # Level 1 is far quicker to write. It changes the time to inflate, so both have it.
+        short, long = (
+            bench.runner.kingest(cached(bench.folder / f"{size}MB-level-1", shape, size, "zip", 1))
+            for size in sizes
+        )
+        name = shape.name
+        times[name], peaks[name] = long.seconds / short.seconds, long.peak_mib
+        growth[name] = long.peak_mib / short.peak_mib
+        bench.report.row(name, *side_by_side([short, long]), times[name], growth[name])
+    bench.report.at_most(f"At {sizes[1]} MB, peak MiB", MEMORY_BOUND_MIB, peaks)
+    bench.report.at_most(f"At {sizes[1]} MB, peak over that at {sizes[0]} MB", 1.1, growth)
+    bench.report.at_most(f"At {sizes[1]} MB, time over that at {sizes[0]} MB", 11, times)
 
 
 def spellings(shape: Shape) -> dict[str, Spelling | None]:
@@ -110,10 +123,8 @@ def cost_per_byte(bench: Bench, clean: Input, spelling: Spelling) -> float:
     with table.path.open("wb") as file:
         write_csv(table, file, spelling)
     os.sync()  # or writing it back would be timed too
-    # In turns, because a machine's speed drifts by more than these targets allow.
-    once = dataclasses.replace(bench.runner, repeats=1)
-    turns = range(bench.runner.repeats)
-    ratio = median(once.kingest(table).seconds / once.kingest(clean).seconds for _ in turns)
+    commands = [bench.runner.ingest_command(each.path) for each in (table, clean)]
+    ratio = bench.runner.ratio(commands[0], commands[1], clean)
     return ratio * size_mb(clean) / size_mb(table)
 
 

@@ -10,9 +10,8 @@ import polars as pl
 from numpy.random import Generator
 
 from bench.data import Input, cached
-from bench.measure import Result, Runner
+from bench.measure import Result, Runner, side_by_side
 from bench.modes import MEMORY_BOUND_MIB, Bench, mean_of
-from bench.report import number
 from bench.shapes import Batches, Shape
 
 KEYS = 1000
@@ -48,12 +47,10 @@ def partitions(bench: Bench) -> None:
         flags = ["--partition-by", "key", "-q"]
         ours = runner.run([runner.binary, "ingest", table.path, "-o", runner.out, *flags], table)
         theirs = [by_peer(runner, peer, table) for peer in bench.peers]
-        by_measure = zip(*map(dataclasses.astuple, [ours, *theirs]), strict=True)
         peaks[shape.name] = ours.peak_mib
         if theirs:
             speeds[shape.name] = min(peer.seconds for peer in theirs) / ours.seconds
-        cells = [" / ".join(map(number, values)) for values in by_measure]
-        report.row(shape.name, *cells, speeds.get(shape.name, "-"))
+        report.row(shape.name, *side_by_side([ours, *theirs]), speeds.get(shape.name, "-"))
     report.at_most("Partitioning, peak MiB", MEMORY_BOUND_MIB, peaks)
     if speeds:
         report.row("geometric mean", *[""] * 3, *mean_of(speeds).values())

@@ -5,6 +5,6 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../tools.sh"
 
 build_release
-install_packages curl time unzip
+install_packages bzip2 curl p7zip-full time unzip xz-utils zip zstd
 find_python
 PYTHONPATH=$ROOT/tests exec "$PYTHON" -m bench "$@"
