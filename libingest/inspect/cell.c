@@ -24,7 +24,7 @@ static bool starts_like_formula(ki_span text) {
     size_t first = 0;
     while (first + 1 < text.size && text.data[first] == ' ')
         first++;
-    return memchr("=+-@\t\r\n", text.data[first], 7) != NULL;
+    return text.data[first] && strchr("=+-@\t\r\n", text.data[first]);
 }
 
 static char *put_quoted(ki_span text, bool apostrophe, char *out) {

@@ -65,8 +65,7 @@ static bool number_slice(ki_group_key *key, bool first, const ki_slice *slice,
     uint32_t room[KI_SLICE_ROWS], *values = first ? groups : room;
     if (!slice->indices && !number_items(key, slice->items, slice->count, item_numbers))
         return false;
-    if (slice->places)
-        memset(values, 0, slice->rows * sizeof *values);
+    memset(values, 0, slice->rows * sizeof *values);
     for (size_t i = 0; i < slice->count; i++)
         values[ki_slice_place(slice, i)] = 1 + item_numbers[ki_slice_item(slice, i)];
     if (first)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_ROWS = 256, CACHE_LINE = 64, LONGEST_PRINTED = 36 };
+enum { CACHE_LINE = 64, LONGEST_PRINTED = 36 };
 #define MOST_ROOM (2 * KI_MIB)
 
 typedef struct ki_line_column {
@@ -107,7 +107,7 @@ static void put_slice(const column *c, const ki_slice *slice, char **restrict en
 
 /* How many rows every column has in hand, and how long their lines can be. */
 static kingest_status measure(ki_lines *lines, size_t *rows, size_t *longest, kingest_error *err) {
-    *rows = MOST_ROWS;
+    *rows = KI_LINES_AT_ONCE;
     *longest = KI_SLACK;
     for (column *c = lines->columns; c < lines->columns + lines->table->picked_count; c++) {
         KI_TRY(ki_column_turn_page(&c->reader, err));
@@ -123,7 +123,7 @@ static kingest_status measure(ki_lines *lines, size_t *rows, size_t *longest, ki
 kingest_status ki_lines_more(ki_lines *lines, ki_buffer *out, size_t *rows, kingest_error *err) {
     size_t longest, count = lines->table->picked_count;
     KI_TRY(measure(lines, rows, &longest, err));
-    char *ends[MOST_ROWS], *places = ki_buffer_reserve(&lines->places, *rows * longest);
+    char **ends = lines->ends, *places = ki_buffer_reserve(&lines->places, *rows * longest);
     char *to = ki_buffer_reserve(out, *rows * longest);
     if (!places || !to)
         return ki_out_of_memory(err);

@@ -5,12 +5,15 @@
 #include "inspect/cell.h"
 #include "inspect/stored.h"
 
+#define KI_LINES_AT_ONCE 256
+
 /* One for each thread. Start from {table, excel}. */
 typedef struct {
     const ki_stored_table *table;
     bool excel;
     struct ki_line_column *columns;
     ki_buffer places;
+    char *ends[KI_LINES_AT_ONCE]; /* of the lines so far */
 } ki_lines;
 
 void ki_lines_header(const ki_stored_table *table, bool excel, ki_buffer *out);
