@@ -23,6 +23,9 @@ typedef struct {
     ki_finding columns[];
 } ki_findings;
 
+/* The survey of a wider shard can take so much memory that only one may be open at a time. */
+#define KI_WIDEST_SHARED_SURVEY 512
+
 /* False when KINGEST_PROFILE is off, for measuring what the profile costs. Then surveys and
  * findings are NULL. */
 bool ki_surveying(void);

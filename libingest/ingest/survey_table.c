@@ -2,17 +2,13 @@
  * holds, that column is surveyed anew from its staged chunks. */
 #include <stdlib.h>
 
-#include "base/threads.h"
 #include "ingest/staged.h"
 #include "profile/describe.h"
 #include "report/model.h"
 
-#define CELLS_WORTH_A_THREAD (256 * KI_KIB)
+#define CELLS_WORTH_THREADS (256 * KI_KIB)
 
-typedef struct joiner joiner;
-typedef kingest_status task(joiner *j, ki_worker *worker, size_t number);
-
-struct joiner {
+typedef struct {
     ki_crew *crew;
     ki_table *table;
     ki_staged staged;
@@ -25,42 +21,13 @@ struct joiner {
     size_t *stale;   /* the columns to survey anew */
     size_t stale_count;
     uint64_t rows_surveyed; /* before the piece in hand */
-
-    pthread_mutex_t lock; /* for all below */
-    task *task;
-    size_t next_task;
-    size_t task_count;
-    kingest_status status;
     kingest_error *err;
-};
+} joiner;
 
-static void take_tasks(void *shared, size_t thread) {
-    joiner *j = shared;
-    ki_worker *worker = &j->crew->workers[thread];
-    pthread_mutex_lock(&j->lock);
-    while (j->next_task < j->task_count && j->status == KINGEST_OK) {
-        size_t number = j->next_task++;
-        pthread_mutex_unlock(&j->lock);
-        kingest_status status = ki_watch_check(j->crew->watch, &worker->err);
-        if (status == KINGEST_OK)
-            status = j->task(j, worker, number);
-        pthread_mutex_lock(&j->lock);
-        if (status != KINGEST_OK) {
-            j->status = status;
-            *j->err = worker->err;
-        }
-    }
-    pthread_mutex_unlock(&j->lock);
-}
-
-static kingest_status run_tasks(joiner *j, task *each, size_t count, uint64_t rows) {
-    size_t worth = 1 + rows * j->table->column_count / CELLS_WORTH_A_THREAD;
-    j->task = each;
-    j->next_task = 0;
-    j->task_count = count;
-    ki_run_threads(KI_MAX(1, KI_MIN(KI_MIN(count, worth), j->crew->settings->threads)), take_tasks,
-                   j);
-    return j->status;
+static kingest_status run_tasks(joiner *j, ki_errand *each, size_t count, uint64_t rows) {
+    KI_TRY(ki_watch_check(j->crew->watch, j->err));
+    bool large = rows * j->table->column_count >= CELLS_WORTH_THREADS;
+    return ki_team_each(large ? &j->crew->team : NULL, 0, count, each, j, j->err);
 }
 
 static uint64_t rows_before(const joiner *j, size_t group) {
@@ -70,30 +37,41 @@ static uint64_t rows_before(const joiner *j, size_t group) {
     return rows;
 }
 
-static kingest_status survey_chunk(joiner *j, ki_worker *worker, size_t number) {
+static kingest_status survey_chunk(void *shared, size_t number, size_t thread, kingest_error *err) {
+    joiner *j = shared;
+    ki_worker *worker = &j->crew->workers[thread];
     size_t group = number / j->stale_count, column = j->stale[number % j->stale_count];
     ki_column chunk;
     ki_arena_reset(&worker->scratch);
-    KI_TRY(ki_staged_read(&j->staged, worker, group, column, &worker->scratch, &chunk));
+    KI_TRY(ki_watch_check(j->crew->watch, err));
+    if (ki_staged_read(&j->staged, worker, group, column, &worker->scratch, &chunk) != KINGEST_OK) {
+        *err = worker->err;
+        return err->status;
+    }
     return ki_survey_add(j->part, &worker->profiler, column, &chunk, NULL, rows_before(j, group),
-                         &worker->err);
+                         err);
 }
 
-static kingest_status merge_column(joiner *j, ki_worker *worker, size_t column) {
+static kingest_status merge_column(void *shared, size_t column, size_t thread, kingest_error *err) {
+    joiner *j = shared;
+    ki_worker *worker = &j->crew->workers[thread];
     return ki_profile_merge(ki_survey_profile(j->whole, column), &worker->profiler,
                             ki_survey_profile(j->part, column), j->rows_joined)
                ? KINGEST_OK
-               : ki_out_of_memory(&worker->err);
+               : ki_out_of_memory(err);
 }
 
-static kingest_status describe_column(joiner *j, ki_worker *worker, size_t column) {
+static kingest_status describe_column(void *shared, size_t column, size_t thread,
+                                      kingest_error *err) {
+    joiner *j = shared;
+    ki_worker *worker = &j->crew->workers[thread];
     ki_profile *profile = ki_survey_profile(j->whole, column);
     ki_finding *finding = &j->table->findings->columns[column];
     *finding = (ki_finding){ki_report_blank_column(), profile->figures.text_size};
     finding->figures.utc = j->table->columns[column].reading.utc;
     return ki_describe(profile, &worker->profiler, j->rows_joined, &finding->figures)
                ? KINGEST_OK
-               : ki_out_of_memory(&worker->err);
+               : ki_out_of_memory(err);
 }
 
 static kingest_status add_source_column(joiner *j, ki_profile *profile) {
@@ -167,7 +145,7 @@ static kingest_status join(joiner *j) {
 }
 
 kingest_status ki_survey_table(ki_crew *crew, ki_table *table, kingest_error *err) {
-    joiner j = {crew, table, .staged.table = table, .lock = PTHREAD_MUTEX_INITIALIZER, .err = err};
+    joiner j = {crew, table, .staged.table = table, .err = err};
     kingest_status status = ki_surveying() ? join(&j) : KINGEST_OK;
     ki_staged_free(&j.staged);
     ki_survey_free(j.whole);
