@@ -1,6 +1,7 @@
 #include "ingest/survey.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/env.h"
@@ -92,7 +93,11 @@ ki_profile *ki_survey_profile(ki_survey *survey, size_t column) {
 }
 
 void ki_survey_free(ki_survey *survey) {
-    for (size_t i = 0; survey && i < survey->count; i++)
+    if (!survey)
+        return;
+    for (size_t i = 0; i < survey->count; i++)
         ki_profile_clear(&survey->columns[i].profile);
+    if (survey->count > KI_WIDEST_SHARED_SURVEY)
+        malloc_trim(0); /* or each thread's heap keeps the most that it ever held */
     free(survey);
 }

@@ -143,12 +143,13 @@ def test_pandas_needs_the_memory_that_is_stated(kingest, flags):
 
 
 @pytest.mark.once
-def test_the_widest_table_stays_within_the_memory_bound(kingest):
+def test_the_widest_shards_stay_within_the_memory_bound(kingest):
     rng = random.Random(1)
     cells = [f"{rng.random():.6f}" for _ in range(6500)]
     lines = [",".join(f"c{n}" for n in range(2500))]
     lines += [",".join(cells[row : row + 2500]) for row in range(4000)]
-    table = ingest_text(kingest, "\n".join(lines), "--threads", 2)
+    shards = dict.fromkeys(["t_0.csv", "t_1.csv"], "\n".join(lines))
+    table = ingest_one(kingest, write_files(kingest, shards), "--threads", 2)
     assert all("estimated" in column for column in table.report["columns"])
     assert json.loads((table.out / "report.json").read_bytes())["peak_memory"] < 256 * 2**20
 
