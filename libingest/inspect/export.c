@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "inspect/inspector.h"
 #include "inspect/lines.h"
-#include "inspect/team.h"
 #include "kingest/inspect.h"
 
 typedef struct {
-    ki_team team;
+    ki_inspector inspector;
     ki_stored_table table;
     bool excel;
     pthread_mutex_t lock; /* for the table and these two */
@@ -33,9 +33,9 @@ static kingest_status write_groups(job *e, ki_hand *hand, ki_lines *lines, ki_ro
         KI_TRY(ki_lines_start(lines, &hand->unpacker, group, &hand->err));
         for (size_t left = group->rows, rows; left; left -= rows) {
             KI_TRY(ki_lines_more(lines, &hand->text, &rows, &hand->err));
-            KI_TRY(ki_team_write(&e->team, hand, number, rows == left));
+            KI_TRY(ki_inspector_write(&e->inspector, hand, number, rows == left));
         }
-        ki_watch_advance(&e->team.watch, group->bytes, (int64_t)group->rows);
+        ki_watch_advance(&e->inspector.watch, group->bytes, (int64_t)group->rows);
     }
 }
 
@@ -51,12 +51,12 @@ static kingest_status take_part(void *shared, ki_hand *hand, size_t number) {
 }
 
 static kingest_status write_csv(job *e, int fd, const char *name, kingest_error *err) {
-    ki_team *team = &e->team;
-    team->fd = fd;
-    team->fd_name = name;
-    ki_lines_header(&e->table, e->excel, &team->hands->text);
-    KI_TRY(ki_team_write_now(team, &team->hands->text, err));
-    return ki_team_run(team, team->threads, SIZE_MAX, take_part, e, err);
+    ki_inspector *inspector = &e->inspector;
+    inspector->fd = fd;
+    inspector->fd_name = name;
+    ki_lines_header(&e->table, e->excel, &inspector->hands->text);
+    KI_TRY(ki_inspector_write_now(inspector, &inspector->hands->text, err));
+    return ki_inspector_run(inspector, inspector->team.size, SIZE_MAX, take_part, e, err);
 }
 
 static kingest_status write_and_close(job *e, int fd, const char *name, kingest_error *err) {
@@ -73,7 +73,7 @@ static kingest_status check_free(const kingest_options *options, kingest_error *
 }
 
 static kingest_status write_whole(job *e, const char *path, const char *draft, kingest_error *err) {
-    const kingest_options *options = e->team.options;
+    const kingest_options *options = e->inspector.options;
     KI_TRY(check_free(options, err));
     int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (fd < 0)
@@ -108,16 +108,16 @@ static kingest_status write_file(job *e, const char *out, kingest_error *err) {
 kingest_status kingest_export(const char *table, const kingest_options *options, bool excel, int fd,
                               kingest_exported *exported, kingest_error *err) {
     job e = {.excel = excel, .lock = PTHREAD_MUTEX_INITIALIZER};
-    kingest_status status = ki_team_init(&e.team, options, err);
-    options = e.team.options;
+    kingest_status status = ki_inspector_init(&e.inspector, options, err);
+    options = e.inspector.options;
     if (status == KINGEST_OK)
         status = ki_stored_open(&e.table, table, options->columns, err);
     if (status == KINGEST_OK)
         status =
             options->out ? write_file(&e, options->out, err) : write_csv(&e, fd, "the output", err);
     if (exported)
-        *exported = (kingest_exported){e.rows, e.team.written};
+        *exported = (kingest_exported){e.rows, e.inspector.written};
     ki_stored_close(&e.table);
-    ki_team_free(&e.team);
+    ki_inspector_free(&e.inspector);
     return status;
 }

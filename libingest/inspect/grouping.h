@@ -4,8 +4,8 @@
 #pragma once
 
 #include "base/set.h"
+#include "inspect/inspector.h"
 #include "inspect/stored.h"
-#include "inspect/team.h"
 
 typedef struct {
     size_t column;

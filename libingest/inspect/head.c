@@ -3,8 +3,8 @@
 
 #include "base/env.h"
 #include "base/files.h"
+#include "inspect/inspector.h"
 #include "inspect/stored.h"
-#include "inspect/team.h"
 #include "inspect/view.h"
 
 typedef struct {
@@ -35,7 +35,7 @@ static kingest_status read_column(void *shared, ki_hand *hand, size_t number) {
     return KINGEST_OK;
 }
 
-static kingest_status fill_grid(job *j, ki_team *team, size_t rows, kingest_grid *grid,
+static kingest_status fill_grid(job *j, ki_inspector *inspector, size_t rows, kingest_grid *grid,
                                 kingest_error *err) {
     for (size_t i = 0; i < j->table.picked_count; i++) {
         const ki_field *field = &j->table.columns[j->table.picked[i]];
@@ -49,19 +49,20 @@ static kingest_status fill_grid(job *j, ki_team *team, size_t rows, kingest_grid
         if (!(j->cells = ki_grid_add_rows(grid, j->rows)))
             return ki_out_of_memory(err);
         size_t columns = j->table.picked_count;
-        KI_TRY(ki_team_run(team, columns, columns * j->group.rows, read_column, j, err));
+        KI_TRY(ki_inspector_run(inspector, columns, columns * j->group.rows, read_column, j, err));
     }
     return KINGEST_OK;
 }
 
-static kingest_status add_tables(ki_team *team, kingest_strings paths, kingest_strings columns,
-                                 size_t rows, kingest_view *view, kingest_error *err) {
+static kingest_status add_tables(ki_inspector *inspector, kingest_strings paths,
+                                 kingest_strings columns, size_t rows, kingest_view *view,
+                                 kingest_error *err) {
     kingest_status status = KINGEST_OK;
     for (size_t i = 0; i < paths.count && status == KINGEST_OK; i++) {
         job j = {0};
         status = ki_stored_open(&j.table, paths.items[i], columns, err);
         if (status == KINGEST_OK)
-            status = fill_grid(&j, team, rows, ki_view_add(view, j.table.name), err);
+            status = fill_grid(&j, inspector, rows, ki_view_add(view, j.table.name), err);
         ki_row_group_free(&j.group);
         ki_stored_close(&j.table);
     }
@@ -88,29 +89,29 @@ static kingest_status ingest_start(const char *source, size_t rows, kingest_opti
     return status;
 }
 
-static kingest_status add_ingested(ki_team *team, const char *folder, size_t rows,
+static kingest_status add_ingested(ki_inspector *inspector, const char *folder, size_t rows,
                                    kingest_view *view, kingest_error *err) {
     kingest_strings paths = {0};
     kingest_status status = KINGEST_OK;
     for (size_t i = 0; i < view->report->table_count && status == KINGEST_OK; i++)
         status = ki_strings_add(&paths, err, "%s/%s", folder, view->report->tables[i].name);
     if (status == KINGEST_OK)
-        status = add_tables(team, paths, (kingest_strings){0}, rows, view, err);
+        status = add_tables(inspector, paths, (kingest_strings){0}, rows, view, err);
     ki_strings_free(&paths);
     return status;
 }
 
 /* Sets *usable if the view stands, whatever the status. */
-static kingest_status add_source(ki_team *team, const char *source, size_t rows, kingest_view *view,
-                                 bool *usable, kingest_error *err) {
+static kingest_status add_source(ki_inspector *inspector, const char *source, size_t rows,
+                                 kingest_view *view, bool *usable, kingest_error *err) {
     const char *temporary = ki_getenv("TMPDIR");
     char *folder = ki_format("%s/kingest-head-XXXXXX", temporary ? temporary : "/tmp");
     if (!folder)
         return ki_out_of_memory(err);
     kingest_status status = mkdtemp(folder) ? KINGEST_OK : ki_fail_disk(err, "create", folder);
     if (status == KINGEST_OK) {
-        status = ingest_start(source, rows, *team->options, folder, view, err);
-        *usable = view->report && add_ingested(team, folder, rows, view, err) == KINGEST_OK;
+        status = ingest_start(source, rows, *inspector->options, folder, view, err);
+        *usable = view->report && add_ingested(inspector, folder, rows, view, err) == KINGEST_OK;
         status = view->report && !*usable ? err->status : status;
         (void)ki_remove_tree(folder, &(kingest_error){0}); /* what it shows stands all the same */
     }
@@ -130,35 +131,35 @@ static kingest_status refuse_shaping(const char *path, const kingest_options *op
                   : KINGEST_OK;
 }
 
-static kingest_status fill_view(ki_team *team, const char *source, size_t rows,
+static kingest_status fill_view(ki_inspector *inspector, const char *source, size_t rows,
                                 kingest_strings *tables, kingest_view *view, bool *usable,
                                 kingest_error *err) {
-    const kingest_options *options = team->options;
+    const kingest_options *options = inspector->options;
     if (options->kind == KINGEST_SOURCE_AUTO)
         KI_TRY(ki_find_tables(source, tables, err));
     if (!tables->count)
-        return add_source(team, source, rows, view, usable, err);
+        return add_source(inspector, source, rows, view, usable, err);
     KI_TRY(refuse_shaping(source, options, err));
-    KI_TRY(add_tables(team, *tables, options->columns, rows, view, err));
+    KI_TRY(add_tables(inspector, *tables, options->columns, rows, view, err));
     *usable = true;
     return KINGEST_OK;
 }
 
 kingest_status kingest_head(const char *source, size_t rows, const kingest_options *options,
                             kingest_view **view, kingest_error *err) {
-    ki_team team;
+    ki_inspector inspector;
     kingest_strings tables = {0};
     bool usable = false;
-    kingest_status status = ki_team_init(&team, options, err);
+    kingest_status status = ki_inspector_init(&inspector, options, err);
     *view = calloc(1, sizeof **view);
     if (status == KINGEST_OK)
-        status = *view ? fill_view(&team, source, rows, &tables, *view, &usable, err)
+        status = *view ? fill_view(&inspector, source, rows, &tables, *view, &usable, err)
                        : ki_out_of_memory(err);
     if (!usable) {
         kingest_view_free(*view);
         *view = NULL;
     }
     ki_strings_free(&tables);
-    ki_team_free(&team);
+    ki_inspector_free(&inspector);
     return status;
 }

@@ -30,7 +30,7 @@ static kingest_status number_next(ki_stats *s, ki_hand *hand) {
     if (!groups)
         return ki_out_of_memory(&hand->err);
     KI_TRY(ki_grouping_number(&s->grouping, hand, &next->rows, (uint32_t *)groups));
-    ki_watch_advance(&s->team.watch, next->rows.bytes, (int64_t)next->rows.rows);
+    ki_watch_advance(&s->inspector.watch, next->rows.bytes, (int64_t)next->rows.rows);
     next->group_count = ki_grouping_count(&s->grouping);
     return s->window_slots ? narrow_to_window(s, next, known, &hand->err) : KINGEST_OK;
 }
@@ -66,13 +66,13 @@ static void empty_tallies(ki_stats *s) {
 
 static kingest_status read_table(ki_stats *s, kingest_error *err) {
     size_t tasks = s->tally_count + 2;
-    KI_TRY(ki_team_run(&s->team, 1, 0, do_task, s, err));
+    KI_TRY(ki_inspector_run(&s->inspector, 1, 0, do_task, s, err));
     for (const ki_numbered_rows *batch; (batch = batch_of(s, ++s->round))->rows.rows;) {
         if (!s->overflowed && batch->group_count > s->most_slots) {
             s->overflowed = true;
             empty_tallies(s);
         }
-        KI_TRY(ki_team_run(&s->team, tasks, tasks * batch->rows.rows, do_task, s, err));
+        KI_TRY(ki_inspector_run(&s->inspector, tasks, tasks * batch->rows.rows, do_task, s, err));
     }
     return KINGEST_OK;
 }
@@ -85,7 +85,7 @@ static bool is_key(const ki_grouping *grouping, size_t column) {
 }
 
 static kingest_status make_tallies(ki_stats *s, kingest_error *err) {
-    const kingest_options *options = s->team.options;
+    const kingest_options *options = s->inspector.options;
     if (!(s->tallies = calloc(s->table.picked_count, sizeof *s->tallies)))
         return ki_out_of_memory(err);
     size_t slot_size = 1;
@@ -117,8 +117,8 @@ static kingest_status order_groups(ki_stats *s, kingest_error *err) {
 kingest_status ki_stats_open(ki_stats *stats, const char *table, kingest_strings by,
                              const kingest_options *options, kingest_error *err) {
     *stats = (ki_stats){0};
-    KI_TRY(ki_team_init(&stats->team, options, err));
-    KI_TRY(ki_stored_open(&stats->table, table, stats->team.options->columns, err));
+    KI_TRY(ki_inspector_init(&stats->inspector, options, err));
+    KI_TRY(ki_stored_open(&stats->table, table, stats->inspector.options->columns, err));
     KI_TRY(ki_grouping_init(&stats->grouping, &stats->table, by, err));
     KI_TRY(make_tallies(stats, err));
     KI_TRY(read_table(stats, err));
@@ -161,5 +161,5 @@ void ki_stats_close(ki_stats *stats) {
     free(stats->tallies);
     ki_grouping_free(&stats->grouping);
     ki_stored_close(&stats->table);
-    ki_team_free(&stats->team);
+    ki_inspector_free(&stats->inspector);
 }

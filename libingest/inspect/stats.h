@@ -14,7 +14,7 @@ typedef struct {
 
 /* Zero holds nothing. */
 typedef struct {
-    ki_team team;
+    ki_inspector inspector;
     ki_stored_table table;
     ki_grouping grouping;
     ki_tally *tallies;

@@ -161,22 +161,22 @@ static kingest_status write_piece(void *shared, ki_hand *hand, size_t number) {
             append_line(j, first + i, keys, i, &hand->text);
     }
     free(keys);
-    return ki_team_write(&j->stats.team, hand, number, true);
+    return ki_inspector_write(&j->stats.inspector, hand, number, true);
 }
 
 static kingest_status write_groups(job *j, size_t groups, kingest_error *err) {
     ki_stats *s = &j->stats;
-    ki_buffer *text = &s->team.hands->text;
+    ki_buffer *text = &s->inspector.hands->text;
     KI_TRY(plan_lines(j, err));
     (j->json ? append_json_header : append_csv_header)(j, text);
-    KI_TRY(ki_team_write_now(&s->team, text, err));
+    KI_TRY(ki_inspector_write_now(&s->inspector, text, err));
     for (size_t last = KI_MIN(groups, s->group_count); s->end < last;) {
         KI_TRY(ki_stats_next_window(s, last, err));
         size_t pieces = (s->end - s->first - 1) / j->lines_in_a_piece + 1;
-        KI_TRY(ki_team_run(&s->team, pieces, SIZE_MAX, write_piece, j, err));
+        KI_TRY(ki_inspector_run(&s->inspector, pieces, SIZE_MAX, write_piece, j, err));
     }
     ki_buffer_text(text, j->json ? "\n  ]\n}\n" : "");
-    return ki_team_write_now(&s->team, text, err);
+    return ki_inspector_write_now(&s->inspector, text, err);
 }
 
 kingest_status kingest_stats_write(const char *table, kingest_strings by, size_t groups,
@@ -186,8 +186,8 @@ kingest_status kingest_stats_write(const char *table, kingest_strings by, size_t
     if (!j.json && strcmp(format, "csv") != 0)
         return ki_fail(err, KINGEST_EUSAGE, "--format takes csv or json, not '%s'", format);
     kingest_status status = ki_stats_open(&j.stats, table, by, options, err);
-    j.stats.team.fd = fd;
-    j.stats.team.fd_name = "the output";
+    j.stats.inspector.fd = fd;
+    j.stats.inspector.fd_name = "the output";
     if (status == KINGEST_OK)
         status = write_groups(&j, groups, err);
     free(j.entries);

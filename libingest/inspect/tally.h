@@ -2,7 +2,7 @@
 #pragma once
 
 #include "column/print.h"
-#include "inspect/team.h"
+#include "inspect/inspector.h"
 
 typedef enum {
     KI_FIGURE_COUNT,

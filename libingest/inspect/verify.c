@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/map.h"
 #include "inspect/folder.h"
-#include "inspect/team.h"
+#include "inspect/inspector.h"
 #include "kingest/inspect.h"
 #include "report/stored.h"
 
@@ -13,7 +13,7 @@ enum { MISSING = 1, SEEN };
 
 /* The check of one table. */
 typedef struct {
-    ki_team *team;
+    ki_inspector *inspector;
     const char *path;
     const kingest_table *reported; /* or NULL */
     kingest_checked_table *result;
@@ -35,9 +35,9 @@ static kingest_status decode_column(void *shared, ki_hand *hand, size_t column) 
 static kingest_status decode_part(job *j, ki_part_file *part, kingest_error *err) {
     while (part->metadata.groups_left) {
         KI_TRY(ki_part_file_next(part, &j->group, err));
-        KI_TRY(ki_team_run(j->team, part->column_count, part->column_count * j->group.rows,
-                           decode_column, &j->group, err));
-        ki_watch_advance(&j->team->watch, j->group.bytes, (int64_t)j->group.rows);
+        KI_TRY(ki_inspector_run(j->inspector, part->column_count,
+                                part->column_count * j->group.rows, decode_column, &j->group, err));
+        ki_watch_advance(&j->inspector->watch, j->group.bytes, (int64_t)j->group.rows);
     }
     j->result->parts++;
     j->result->rows += part->metadata.rows;
@@ -60,7 +60,7 @@ static kingest_status check_part(job *j, const char *path, kingest_error *err) {
 
 /* Readers pass over an empty file such as _SUCCESS, and stumble over any other. */
 static kingest_status check_file(job *j, const char *path, kingest_error *err) {
-    KI_TRY(ki_watch_check(&j->team->watch, err));
+    KI_TRY(ki_watch_check(&j->inspector->watch, err));
     const char *below = path + strlen(j->path);
     below += *below == '/';
     bool parquet = ki_has_suffix(path, KI_PART_SUFFIX);
@@ -115,9 +115,10 @@ static kingest_status check_against_report(job *j, kingest_error *err) {
                           reported->bytes);
 }
 
-static kingest_status check_table(ki_team *team, const char *path, const kingest_table *reported,
-                                  kingest_verdict *verdict, kingest_error *err) {
-    job j = {team, path, reported, .result = KI_ADD(verdict->tables, verdict->table_count)};
+static kingest_status check_table(ki_inspector *inspector, const char *path,
+                                  const kingest_table *reported, kingest_verdict *verdict,
+                                  kingest_error *err) {
+    job j = {inspector, path, reported, .result = KI_ADD(verdict->tables, verdict->table_count)};
     if (!path || !j.result ||
         !(j.result->name = reported ? strdup(reported->name) : ki_table_name_of(path)))
         return ki_out_of_memory(err);
@@ -138,30 +139,31 @@ static const kingest_table *find_reported(const kingest_report *report, const ch
 }
 
 /* Tables that were renamed, or copied in. */
-static kingest_status check_unreported(ki_team *team, const char *out, const kingest_report *report,
-                                       kingest_verdict *verdict, kingest_error *err) {
+static kingest_status check_unreported(ki_inspector *inspector, const char *out,
+                                       const kingest_report *report, kingest_verdict *verdict,
+                                       kingest_error *err) {
     kingest_strings paths = {0};
     kingest_status status = ki_find_tables(out, &paths, err);
     for (size_t i = 0; i < paths.count && status == KINGEST_OK; i++)
         if (!find_reported(report, ki_base_name(paths.items[i])))
-            status = check_table(team, paths.items[i], NULL, verdict, err);
+            status = check_table(inspector, paths.items[i], NULL, verdict, err);
     ki_strings_free(&paths);
     return status;
 }
 
-static kingest_status check_output(ki_team *team, const char *out, kingest_verdict *verdict,
-                                   kingest_error *err) {
+static kingest_status check_output(ki_inspector *inspector, const char *out,
+                                   kingest_verdict *verdict, kingest_error *err) {
     kingest_report *report = NULL;
     kingest_status status = kingest_report_load(out, &report, err);
     if (status == KINGEST_EUSAGE) /* here a lost report is damage */
         status = err->status = KINGEST_EDATA;
     for (size_t i = 0; status == KINGEST_OK && i < report->table_count; i++) {
         char *path = ki_format("%s%s%s", out, ki_slash_after(out), report->tables[i].name);
-        status = check_table(team, path, &report->tables[i], verdict, err);
+        status = check_table(inspector, path, &report->tables[i], verdict, err);
         free(path);
     }
     if (status == KINGEST_OK)
-        status = check_unreported(team, out, report, verdict, err);
+        status = check_unreported(inspector, out, report, verdict, err);
     kingest_report_free(report);
     return status;
 }
@@ -174,7 +176,7 @@ static bool holds(const char *folder, const char *name) {
 }
 
 /* A table that was moved, a partition and a part have no report to be held against. */
-static kingest_status check_one(ki_team *team, const char *path, kingest_verdict *verdict,
+static kingest_status check_one(ki_inspector *inspector, const char *path, kingest_verdict *verdict,
                                 kingest_error *err) {
     char *table = NULL, *parent = ki_format("%s/..", path), *name = ki_table_name_of(path);
     kingest_report *report = NULL;
@@ -185,7 +187,7 @@ static kingest_status check_one(ki_team *team, const char *path, kingest_verdict
     if (status == KINGEST_OK && !reported)
         status = ki_find_table(path, &table, err);
     if (status == KINGEST_OK)
-        status = check_table(team, path, reported, verdict, err);
+        status = check_table(inspector, path, reported, verdict, err);
     kingest_report_free(report);
     free(table);
     free(parent);
@@ -195,14 +197,14 @@ static kingest_status check_one(ki_team *team, const char *path, kingest_verdict
 
 kingest_status kingest_verify(const char *path, const kingest_options *options,
                               kingest_verdict **verdict, kingest_error *err) {
-    ki_team team;
-    kingest_status status = ki_team_init(&team, options, err);
+    ki_inspector inspector;
+    kingest_status status = ki_inspector_init(&inspector, options, err);
     bool output = holds(path, KI_REPORT_FILE) || holds(path, KI_STATE_FOLDER);
     *verdict = calloc(1, sizeof **verdict);
     if (status == KINGEST_OK)
-        status = *verdict ? (output ? check_output : check_one)(&team, path, *verdict, err)
+        status = *verdict ? (output ? check_output : check_one)(&inspector, path, *verdict, err)
                           : ki_out_of_memory(err);
-    ki_team_free(&team);
+    ki_inspector_free(&inspector);
     if (status != KINGEST_OK) {
         kingest_verdict_free(*verdict);
         *verdict = NULL;

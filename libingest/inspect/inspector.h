@@ -1,6 +1,7 @@
 /* The threads of one command, what each keeps between tasks, and their output in order. */
 #pragma once
 
+#include "base/team.h"
 #include "base/watch.h"
 #include "inspect/part.h"
 #include "kingest/ingest.h"
@@ -20,29 +21,29 @@ typedef kingest_status ki_task(void *shared, ki_hand *hand, size_t number);
 typedef struct {
     const kingest_options *options; /* never NULL */
     ki_watch watch;
-    ki_hand *hands;
-    size_t threads;
-    int fd; /* set these two before ki_team_write() */
+    ki_team team;
+    ki_hand *hands; /* one for each of its threads */
+    int fd;         /* set these two before ki_inspector_write() */
     const char *fd_name;
     uint64_t written;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
     size_t turn;
-    _Atomic(const kingest_error *) failure;
-} ki_team;
+    atomic_bool failed;
+} ki_inspector;
 
-/* `options` may be NULL. Call ki_team_free() whatever the result. */
-kingest_status ki_team_init(ki_team *team, const kingest_options *options, kingest_error *err);
+/* `options` may be NULL. Call ki_inspector_free() whatever the result. */
+kingest_status ki_inspector_init(ki_inspector *inspector, const kingest_options *options,
+                                 kingest_error *err);
 /* Starts tasks 0 to count - 1 in that order, and waits for them. The first failure stops the rest.
  * `values` is about how many they handle in all, or SIZE_MAX: a few are not worth a thread. */
-kingest_status ki_team_run(ki_team *team, size_t count, size_t values, ki_task *task, void *shared,
-                           kingest_error *err);
-/* Fails once the caller has cancelled or another task has failed. */
-kingest_status ki_team_check(ki_team *team, kingest_error *err);
+kingest_status ki_inspector_run(ki_inspector *inspector, size_t count, size_t values, ki_task *task,
+                                void *shared, kingest_error *err);
 /* Offers hand->text as more of piece number `piece`, counted from 0 in each run. Pieces are written
  * in order: the text is kept if it is too early, and the call waits if there is much of it. */
-kingest_status ki_team_write(ki_team *team, ki_hand *hand, size_t piece, bool complete);
+kingest_status ki_inspector_write(ki_inspector *inspector, ki_hand *hand, size_t piece,
+                                  bool complete);
 /* Between runs: writes the text at once, and empties it. */
-kingest_status ki_team_write_now(ki_team *team, ki_buffer *text, kingest_error *err);
-void ki_team_free(ki_team *team);
+kingest_status ki_inspector_write_now(ki_inspector *inspector, ki_buffer *text, kingest_error *err);
+void ki_inspector_free(ki_inspector *inspector);
