@@ -12,7 +12,7 @@ OPTIONAL_PARTS=(arm64 oldest thread long)
 UNIT_PACKAGES=("${BUILD_PACKAGES[@]}" ccache libcmocka-dev)
 LINT_PACKAGES=(clang-format shellcheck)
 E2E_PACKAGES=(bzip2 chromium curl default-jre-headless dpkg-dev file fish git groff-base jq openssl
-    p7zip-full strace time unzip xz-utils zip zsh zstd)
+    p7zip-full parallel strace time unzip xz-utils zip zsh zstd)
 
 sources() {
     find cmd completions examples include libingest packaging tests .ci -type f \( "$@" \) \

@@ -16,6 +16,7 @@ INSTALLED = [
     "share/bash-completion/completions/kingest",
     "share/fish/vendor_completions.d/kingest.fish",
     "share/kingest/colab.ipynb",
+    "share/kingest/kingest_spark.py",
     "share/doc/kingest/LICENSE",
 ]
 
