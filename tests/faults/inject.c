@@ -15,6 +15,9 @@
 #include "base/hash.h"
 
 #define CALLERS 3
+/* These tiny runs never reach further into the room for a longest line, which ASan would take most
+ * of their time to poison. */
+#define LARGEST_BLOCK (4 * KI_MIB)
 
 static sweep *current;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -95,7 +98,8 @@ WRAP(malloc, ALLOCATES, void *, NULL, (size_t a), real(a))
 WRAP(calloc, ALLOCATES, void *, NULL, (size_t a, size_t b), real(a, b))
 WRAP(realloc, ALLOCATES, void *, NULL, (void *a, size_t b), real(a, b))
 WRAP(reallocarray, ALLOCATES, void *, NULL, (void *a, size_t b, size_t c), real(a, b, c))
-WRAP(posix_memalign, ALLOCATES, int, ENOMEM, (void **a, size_t b, size_t c), real(a, b, c))
+WRAP(posix_memalign, ALLOCATES, int, ENOMEM, (void **a, size_t b, size_t c),
+     real(a, b, KI_MIN(c, LARGEST_BLOCK)))
 WRAP(strdup, ALLOCATES, char *, NULL, (text a), real(a))
 WRAP(strndup, ALLOCATES, char *, NULL, (text a, size_t b), real(a, b))
 WRAP(vasprintf, ALLOCATES, int, -1, (char **a, text b, va_list c), real(a, b, c))
