@@ -16,3 +16,7 @@ foreach(source ${targets})
 endforeach()
 
 target_link_options(fuzz_parquet PRIVATE LINKER:--wrap=ki_crc32)
+if(KINGEST_FUZZ)
+  # Loops over empty lists add 0 to a null pointer, which only clang objects to.
+  target_compile_options(ingest_objects PRIVATE -fno-sanitize=pointer-overflow)
+endif()
