@@ -19,6 +19,7 @@ static kingest_status read_column(void *shared, ki_hand *hand, size_t number) {
     const job *j = shared;
     size_t column = j->table.picked[number];
     KI_TRY(ki_column_start(&hand->reader, &hand->unpacker, &j->group, column, &hand->err));
+    hand->reader.cursor.most_rows = j->rows;
     ki_slice slice;
     for (size_t done = 0; done < j->rows; done += slice.rows) {
         KI_TRY(ki_column_read(&hand->reader, KI_MIN(j->rows - done, KI_SLICE_ROWS), &slice,

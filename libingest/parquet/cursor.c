@@ -2,6 +2,7 @@
 
 #include "base/crc.h"
 #include "base/files.h"
+#include "parquet/rle.h"
 
 enum { LONGEST_HEADER = 64, GREATEST_RATIO = 32768 /* that zstd can reach */ };
 
@@ -57,6 +58,24 @@ static kingest_status read_header(ki_chunk_cursor *c, bool dictionary, page_head
     return sound ? KINGEST_OK : damaged("has a broken header", err);
 }
 
+/* The first rows of a plain page need only its levels and its first values. */
+static size_t bytes_needed(const ki_chunk_cursor *c, const page_header *header) {
+    if (!c->most_rows || c->chunk->encoding != KI_PLAIN)
+        return header->size;
+    return KI_MIN(header->size, ki_rle_bound(header->values, 1) + c->most_rows * sizeof(ki_value));
+}
+
+/* Whether it got the first `size` bytes. */
+static bool decompress(ZSTD_DCtx *zstd, const page_header *header, const uint8_t *stored,
+                       uint8_t *body, size_t size) {
+    if (size == header->size)
+        return ZSTD_decompressDCtx(zstd, body, size, stored, header->stored_size) == size;
+    ZSTD_outBuffer out = {body, size, 0};
+    ZSTD_inBuffer in = {stored, header->stored_size, 0};
+    return !ZSTD_isError(ZSTD_DCtx_reset(zstd, ZSTD_reset_session_only)) &&
+           !ZSTD_isError(ZSTD_decompressStream(zstd, &out, &in)) && out.pos == size;
+}
+
 static kingest_status read_page(ki_chunk_cursor *c, bool dictionary, size_t *values, ki_bytes *out,
                                 kingest_error *err) {
     page_header header;
@@ -72,11 +91,12 @@ static kingest_status read_page(ki_chunk_cursor *c, bool dictionary, size_t *val
         (uint8_t *)ki_buffer_reserve(dictionary ? &c->dictionary_body : &c->body, header.size);
     if (!body || (!c->unpacker->zstd && !(c->unpacker->zstd = ZSTD_createDCtx())))
         return ki_out_of_memory(err);
-    size_t size =
-        ZSTD_decompressDCtx(c->unpacker->zstd, body, header.size, stored.at, header.stored_size);
+    size_t size = bytes_needed(c, &header);
     *values = header.values;
-    *out = (ki_bytes){body, body + header.size, false};
-    return size == header.size ? KINGEST_OK : damaged("cannot be decompressed", err);
+    *out = (ki_bytes){body, body + size, false};
+    return decompress(c->unpacker->zstd, &header, stored.at, body, size)
+               ? KINGEST_OK
+               : damaged("cannot be decompressed", err);
 }
 
 static void read_plain(ki_bytes *in, ki_type type, size_t count, ki_value *out) {

@@ -60,6 +60,7 @@ typedef struct {
     size_t longest;     /* text in that page or the dictionary */
     size_t entry_count; /* in the dictionary; 0 if there is none */
     ki_items entries;
+    size_t most_rows; /* set it after the start, if no more than these will be read */
 
     ki_unpacker *unpacker;
     const ki_chunk *chunk; /* NULL for a constant */

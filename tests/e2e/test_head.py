@@ -36,6 +36,13 @@ def test_json_has_the_exact_first_rows_across_parts(kingest):
         assert pa.array(cells).cast(column.type).to_pylist() == column.to_pylist()
 
 
+@pytest.mark.parametrize("count", [1, 20_000, 70_000])
+def test_the_start_of_long_pages(kingest, count):
+    rows = [[n, None if n % 11 == 0 else n / 7, n % 3 == 0] for n in range(80_000)]
+    table = ingest_text(kingest, as_csv([["n", "x", "b"], *rows]))
+    assert head_of(kingest, table.folder, "-n", count)["data"]["rows"] == rows[:count]
+
+
 def test_an_output_a_table_and_a_part(kingest):
     files = write_files(kingest, {"a.csv": "n,x\n1,inf\n2,0.5\n", "b.csv": "s,t\n"})
     tables = ingest_all(kingest, files)
