@@ -13,4 +13,5 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_subdirectory(faults)
 add_subdirectory(fuzz)

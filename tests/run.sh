@@ -83,6 +83,7 @@ part_e2e() {
 
 part_long() {
     run_pytest strict long
+    "$TOOLS/build/strict/tests/faults/test_faults" --every-call
 }
 
 part_sanitize() {
