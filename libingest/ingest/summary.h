@@ -11,5 +11,5 @@ kingest_status ki_summarize(const ki_run *run, const ki_table *table, kingest_ta
 kingest_status ki_summarize_run(ki_run *run, kingest_error *err);
 
 /* Adds an input to a list that kingest_report_free() frees. */
-kingest_status ki_summarize_input(const ki_run *run, size_t input, kingest_origin **list,
+kingest_status ki_summarize_input(const ki_run *run, size_t index, kingest_origin **list,
                                   size_t *count, kingest_error *err);

@@ -36,7 +36,7 @@ void ki_entries_add(ki_entries *list, ki_entry entry, ki_span text) {
 }
 
 void ki_entries_keep_below(ki_entries *list, uint64_t number) {
-    ki_entry *entries = ki_entry_at(list, 0);
+    ki_entry *entries = (ki_entry *)list->entries.data;
     ki_label *labels = (ki_label *)list->labels.data;
     size_t kept = 0;
     for (size_t i = 0, count = ki_entry_count(list); i < count; i++) {

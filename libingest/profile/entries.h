@@ -33,7 +33,7 @@ typedef struct {
 } ki_entries;
 
 static inline size_t ki_entry_count(const ki_entries *list) {
-    return list->entries.size / sizeof(ki_entry);
+    return list->entries.data ? list->entries.size / sizeof(ki_entry) : 0;
 }
 
 static inline ki_entry *ki_entry_at(const ki_entries *list, size_t index) {

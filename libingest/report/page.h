@@ -15,4 +15,4 @@ typedef struct {
 } ki_cards;
 
 /* `cards` is a ki_cards. */
-void ki_fill_card(ki_template card, const void *cards, size_t index);
+void ki_fill_card(ki_template template, const void *cards, size_t index);

@@ -173,7 +173,7 @@ static kingest_status stage_all(ki_documents *d, kingest_report *report, kingest
     gather(d, report, all, edited);
     KI_TRY(ki_notes_across(all->tables, all->table_count, &report->notes, err));
     all->notes = report->notes;
-    d->outdated = d->outdated || differ(report->notes, d->earlier->notes) ||
+    d->outdated = d->outdated || !d->earlier || differ(report->notes, d->earlier->notes) ||
                   differ(report->failures, d->earlier->failures);
     /* The report goes last: until it is in place, a rerun takes nothing for up to date. */
     for (document which = DOCUMENT_COUNT; d->outdated && which-- > 0;)

@@ -43,11 +43,12 @@ static void distinct_counts_are_within_two_percent(void **state) {
     (void)state;
     double squares = 0, runs = 0;
     for (unsigned pattern = 0; pattern < 11; pattern++) {
-        for (uint64_t count = 200; count < 3000000; count *= 3, runs++) {
+        for (uint64_t count = 200; count < 3000000; count *= 3) {
             ki_buffer sketch = sketch_of(32 * KI_KIB, count, 2 * count, pattern);
             double error = ki_sketch_estimate(&sketch) / (double)count - 1;
             assert_true(fabs(error) < 0.02);
             squares += error * error;
+            runs++;
             ki_buffer_free(&sketch);
         }
     }
