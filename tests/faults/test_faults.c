@@ -127,8 +127,9 @@ static void sweep_scene(const scene *which, fault_kind kind, bool replaces, bool
 
 /* The usual run takes a first run and a file system without exchange for the plain scene alone. */
 static void sweep_scenes(fault_kind kind) {
+    const char *only = getenv("SCENE");
     for (size_t i = 0; i < SCENE_COUNT; i++) {
-        if (getenv("SCENE") && strcmp(getenv("SCENE"), scenes[i].name) != 0)
+        if (only && strcmp(only, scenes[i].name) != 0)
             continue;
         sweep_scene(&scenes[i], kind, true, false);
         if (every_call || (i == 0 && kind != FAULT_MEMORY)) {

@@ -28,5 +28,6 @@ for target; do
     took=$({ time "$TOOLS/build/fuzz/tests/fuzz/fuzz_$target" "$kept" "$seeds/$target" \
         -max_total_time="$seconds" -max_len=8192 -timeout=60 -artifact_prefix="$kept-" \
         >"$kept.log" 2>&1; } 2>&1) || die "$target has a finding: see $kept.log"
-    echo "$target: $(grep -o '^Done [0-9]* runs' "$kept.log") in $took" | tee -a "$TOOLS/fuzz/runs.log"
+    echo "$target: $(grep -o '^Done [0-9]* runs' "$kept.log") in $took" |
+        tee -a "$TOOLS/fuzz/runs.log"
 done
