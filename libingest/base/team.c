@@ -111,6 +111,21 @@ kingest_status ki_team_each(ki_team *team, size_t thread, size_t count, ki_erran
     return list.status;
 }
 
+void ki_team_take_turn(ki_team *team, size_t thread) {
+    pthread_mutex_lock(&team->lock);
+    while (team->turn_taken)
+        help_or_wait(team, neediest(team, false), thread);
+    team->turn_taken = true;
+    pthread_mutex_unlock(&team->lock);
+}
+
+void ki_team_end_turn(ki_team *team) {
+    pthread_mutex_lock(&team->lock);
+    team->turn_taken = false;
+    pthread_cond_broadcast(&team->changed);
+    pthread_mutex_unlock(&team->lock);
+}
+
 void ki_team_end(ki_team *team) {
     if (!team->started)
         return;

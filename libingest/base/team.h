@@ -21,6 +21,7 @@ typedef struct {
     size_t started;
     size_t numbered;
     bool ending;
+    bool turn_taken;
     pthread_t ids[KI_MAX_THREADS];
 } ki_team;
 
@@ -38,5 +39,9 @@ typedef kingest_status ki_errand(void *shared, size_t index, size_t thread, king
 /* Starts the tasks in order, and none after a failure. With a NULL team, all run here. */
 kingest_status ki_team_each(ki_team *team, size_t thread, size_t count, ki_errand *task,
                             void *shared, kingest_error *err);
+
+/* For work that one thread at a time may lead. While it waits, the thread helps the others. */
+void ki_team_take_turn(ki_team *team, size_t thread);
+void ki_team_end_turn(ki_team *team);
 
 void ki_team_end(ki_team *team);

@@ -378,6 +378,9 @@ kingest_status ki_pipeline_run(ki_crew *crew, size_t thread, ki_shard *shard, bo
     };
     KI_TRY(ki_replay_seek(p.replay, shard->layout.data_offset, err));
     shard->rows.limited = p.ended;
+    bool wide = crew->staging && p.columns > KI_WIDEST_SHARED_SURVEY;
+    if (wide)
+        ki_team_take_turn(&crew->team, thread);
     p.status = crew->staging ? open_stores(&p) : KINGEST_OK;
     if (p.status == KINGEST_OK && !p.ended)
         p.status = start(&p);
@@ -390,6 +393,8 @@ kingest_status ki_pipeline_run(ki_crew *crew, size_t thread, ki_shard *shard, bo
     if (p.storing && p.status == KINGEST_OK)
         p.status = ki_survey_save(p.survey, &shard->segment, err);
     ki_survey_free(p.survey);
+    if (wide)
+        ki_team_end_turn(&crew->team);
     for (size_t slot = 0; slot < KI_MOST_LANES; slot++) {
         ki_buffer_free(&p.groups[slot].batches);
         free(p.groups[slot].chunks);

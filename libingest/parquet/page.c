@@ -1,6 +1,7 @@
 #include "parquet/page.h"
 
 #include "base/crc.h"
+#include "parquet/hasty.h"
 #include "parquet/thrift.h"
 
 enum { LONGEST_HEADER = 48 };
@@ -53,7 +54,7 @@ static size_t compress(ki_page_writer *writer, const ki_page_body *body, char *o
     if (bytes.size <= UINT8_MAX && !writer->level) /* zstd takes microseconds to save a few bytes */
         return put_raw_frame(bytes, out);
     if (writer->hasty)
-        return ZSTD_compressCCtx(writer->zstd, out, room, bytes.data, bytes.size, KI_HASTY_LEVEL);
+        return ki_compress_hastily(writer->zstd, bytes, out, room);
     tune(writer, body);
     size_t size;
     if (!writer->level &&

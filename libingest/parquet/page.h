@@ -7,9 +7,6 @@
 #include "parquet/chunk.h"
 #include "parquet/doubles.h"
 
-/* A zstd level that takes out plain repetition, at nearly the speed of a copy. */
-#define KI_HASTY_LEVEL (-100)
-
 /* What a body is like, which decides how zstd should go about it. */
 typedef enum {
     KI_BODY_PACKED, /* indices, deltas and bits */
