@@ -9,6 +9,7 @@
 #include "parquet/decoder.h"
 #include "parquet/encoder.h"
 #include "schema/convert.h"
+#include "store/journal.h"
 
 typedef struct {
     ki_block block;
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct ki_crew {
     ki_settings *settings;
     ki_watch *watch;
+    ki_journal *journal;
     const char *staging; /* NULL when nothing is stored */
     ki_team team;
     atomic_size_t segments; /* how many have been opened */

@@ -165,8 +165,8 @@ static kingest_status gather_rejected(const ki_table *table, const ki_output *ou
     int to, from;
     KI_TRY(ki_open_taking(ki_output_staged_rejected(output, id), KI_CREATE, &to, err));
     kingest_status status = KINGEST_OK;
-    for (size_t i = 0; i < table->shard_count && status == KINGEST_OK; i++) {
-        const ki_segment *segment = &table->shards[i]->segment;
+    for (size_t i = 0; i < table->store_count && status == KINGEST_OK; i++) {
+        const ki_segment *segment = &table->stores[i]->segment;
         if (!segment->rejected_size)
             continue;
         status = ki_open_taking(ki_segment_rejected_path(segment), O_RDONLY, &from, err);

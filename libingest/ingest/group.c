@@ -2,6 +2,15 @@
 
 #include "schema/mend.h"
 
+kingest_status ki_group_encode_column(const ki_group *g, size_t column, const ki_column *whole,
+                                      bool hasty, ki_worker *worker, ki_arena *arena) {
+    worker->encoder.pages.hasty = hasty;
+    KI_TRY(ki_encode_chunk(&worker->encoder, whole, arena, &g->chunks[column], &worker->err));
+    bool indexed = g->chunks[column].chunk.encoding == KI_RLE_DICTIONARY;
+    return ki_survey_add(g->survey, &worker->profiler, column, whole,
+                         indexed ? &worker->encoder.dictionary : NULL, g->first_row, &worker->err);
+}
+
 kingest_status ki_group_encode(const ki_group *g, const ki_shard *shard, size_t column,
                                ki_worker *worker, ki_arena *arena) {
     const ki_rules *rules = &shard->rules[column];
@@ -25,11 +34,7 @@ kingest_status ki_group_encode(const ki_group *g, const ki_shard *shard, size_t 
                        losses, &worker->scratch, &worker->err));
     }
     ki_column whole = ki_column_of(vectors, count, reading.type);
-    worker->encoder.pages.hasty = shard->key_count > 0;
-    KI_TRY(ki_encode_chunk(&worker->encoder, &whole, arena, &g->chunks[column], &worker->err));
-    bool indexed = g->chunks[column].chunk.encoding == KI_RLE_DICTIONARY;
-    return ki_survey_add(g->survey, &worker->profiler, column, &whole,
-                         indexed ? &worker->encoder.dictionary : NULL, g->first_row, &worker->err);
+    return ki_group_encode_column(g, column, &whole, shard->key_count > 0, worker, arena);
 }
 
 kingest_status ki_group_store(const ki_group *g, const char *source, ki_segment_writer *writer,

@@ -24,6 +24,9 @@ static inline ki_batch **ki_group_batches(const ki_group *g) {
     return (ki_batch **)g->batches.data;
 }
 
+/* Encodes and surveys a column that has its type. It is `hasty` if partitioning will redo it. */
+kingest_status ki_group_encode_column(const ki_group *g, size_t column, const ki_column *whole,
+                                      bool hasty, ki_worker *worker, ki_arena *arena);
 /* Encodes one column as the worker's lesson for it decides, first mending the batches that were
  * typed before a later one widened it. If it cannot, the lesson's losses gain KI_NOT_STORED. */
 kingest_status ki_group_encode(const ki_group *g, const ki_shard *shard, size_t column,

@@ -4,7 +4,7 @@
 
 #include "base/set.h"
 #include "csv/reader.h"
-#include "ingest/group.h"
+#include "ingest/light.h"
 #include "ingest/rows.h"
 
 #define USUAL_BLOCK (256 * KI_KIB)
@@ -46,6 +46,7 @@ typedef struct {
     bool writing;
     bool storing; /* false in a draft, and once a spelling is lost */
     bool ended;
+    bool light;
     ki_pass_end end;
     size_t failed_block;
     kingest_status status;
@@ -218,7 +219,8 @@ static void read_and_type(pipeline *p, ki_worker *worker) {
 static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
     ki_group *g = &p->groups[slot];
     size_t from = g->columns_taken;
-    bool needed = p->storing && g->rows;
+    p->light = p->ended && p->opened == 1 && !p->shard->alone && ki_is_light(g);
+    bool needed = p->storing && g->rows && !p->light;
     size_t to = needed ? KI_MIN(p->columns, from + 1 + CELLS_WORTH_A_TASK / g->rows) : p->columns;
     ki_lesson *lessons =
         (ki_lesson *)ki_buffer_reserve(&worker->lessons, p->columns * sizeof *lessons);
@@ -226,7 +228,6 @@ static void encode_columns(pipeline *p, ki_worker *worker, size_t slot) {
     g->columns_taken = to;
     if (!from && g->rows) {
         g->survey = p->survey;
-
         g->first_row = p->rows_placed;
         p->rows_placed += g->rows;
     }
@@ -259,11 +260,13 @@ static void empty_slot(pipeline *p, size_t slot) {
 static void write_group(pipeline *p, ki_worker *worker) {
     size_t slot = slot_of(p, p->oldest);
     if (p->storing) {
+        bool light = p->light;
         p->writing = true;
         pthread_mutex_unlock(&p->lock);
         const char *source = p->crew->settings->options.source_column ? p->shard->path : NULL;
-        kingest_status status =
-            ki_group_store(&p->groups[slot], source, &p->writer, worker, &worker->arenas[slot]);
+        kingest_status status = light ? ki_light_store(p->crew, &p->groups[slot], p->shard, worker)
+                                      : ki_group_store(&p->groups[slot], source, &p->writer, worker,
+                                                       &worker->arenas[slot]);
         pthread_mutex_lock(&p->lock);
         p->writing = false;
         record(p, status, worker, SIZE_MAX);
@@ -324,6 +327,7 @@ static kingest_status start(pipeline *p) {
     size_t scale = KI_MIN(16, 1 + (p->columns - 1) / COLUMNS_WITHIN_BUDGET);
     size_t head = KI_MIB - KI_MIN(KI_MIB - 1, p->shard->layout.data_offset);
     p->group_size = KI_MIN(settings->group_size * scale, 1024 * KI_MIB);
+    p->group_size -= p->columns > 2000 ? p->group_size / 4 : 0; /* leaves room for the survey */
     p->block_size = p->sample              ? head
                     : settings->block_size ? settings->block_size
                                            : KI_MIN(USUAL_BLOCK, p->group_size);
@@ -390,7 +394,7 @@ kingest_status ki_pipeline_run(ki_crew *crew, size_t thread, ki_shard *shard, bo
         ki_team_share(&crew->team, thread, work, &p);
     if (crew->staging)
         record(&p, ki_segment_close(&p.writer, &worker->err), worker, SIZE_MAX);
-    if (p.storing && p.status == KINGEST_OK)
+    if (p.storing && p.status == KINGEST_OK && shard->segment.piece_count)
         p.status = ki_survey_save(p.survey, &shard->segment, err);
     ki_survey_free(p.survey);
     if (wide)

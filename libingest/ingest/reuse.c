@@ -56,7 +56,7 @@ kingest_status ki_reuse_shard(ki_run *run, ki_shard *shard, kingest_error *err) 
 
 kingest_status ki_reuse_leave_shard(ki_run *run, const ki_shard *shard, kingest_error *err) {
     /* A seeded shard was typed by other shards' values too, which may change. */
-    if (!run->crew.staging || run->seeded || ki_digest_is_zero(shard->recipe))
+    if (!run->crew.staging || run->seeded || shard->alone || ki_digest_is_zero(shard->recipe))
         return KINGEST_OK;
     ki_buffer record = {0};
     KI_PACK(&record, shard->recipe);

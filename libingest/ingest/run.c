@@ -9,6 +9,7 @@
 #include "ingest/compact.h"
 #include "ingest/decide.h"
 #include "ingest/finish.h"
+#include "ingest/light.h"
 #include "ingest/reuse.h"
 #include "ingest/summary.h"
 #include "kaggle/resolve.h"
@@ -41,12 +42,14 @@ static kingest_status open_output(ki_run *run, kingest_error *err) {
     KI_TRY(ki_output_open(&run->output, run->report->out, run->mode == KI_STAGE, &run->watch, err));
     KI_TRY(ki_documents_open(&run->documents, &run->output, err));
     KI_TRY(ki_journal_open(&run->journal, &run->output, err));
+    run->crew.journal = &run->journal;
     run->crew.staging = run->journal.folder;
     return run->mode == KI_INGEST ? ki_memo_load(&run->memo, &run->output, err) : KINGEST_OK;
 }
 
 static kingest_status finish_tables(ki_run *run, kingest_error *err) {
     ki_table *end = run->tables + run->plan.count;
+    KI_TRY(ki_light_bundle(&run->crew, run->tables, run->plan.count, err));
     for (ki_table *table = run->tables; table < end; table++)
         if (table->shard_count)
             KI_TRY(ki_survey_table(&run->crew, table, err));

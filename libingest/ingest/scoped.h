@@ -32,7 +32,8 @@ typedef struct {
 } ki_scoped_list;
 
 #define KI_EACH_SCOPED(scoped, list)                                                               \
-    for (ki_scoped *scoped = (list).items; scoped && scoped < (list).items + (list).count; scoped++)
+    for (ki_scoped * (scoped) = (list).items; (scoped) && (scoped) < (list).items + (list).count;  \
+         (scoped)++)
 
 const char *ki_scoped_flag_name(ki_scoped_flag flag);
 

@@ -14,6 +14,7 @@ typedef enum {
     KI_KNOWN, /* an earlier run read it, and only its header is at hand */
     KI_EMPTY, /* or no table after all */
     KI_FAILED,
+    KI_BUNDLE,     /* no member, but light shards put together, with their table's columns */
     KI_PAST_LIMIT, /* earlier shards have all the rows that --limit takes */
 } ki_shard_state;
 

@@ -7,8 +7,6 @@
 #include "schema/fill.h"
 #include "schema/mend.h"
 
-#define MISSING SIZE_MAX
-
 static void let_go(ki_staged *s) {
     if (s->path)
         (void)close(s->fd); /* read only */
@@ -18,16 +16,11 @@ static void let_go(ki_staged *s) {
 
 static kingest_status enter_shard(ki_staged *s, kingest_error *err) {
     const ki_table *table = s->table;
-    s->shard = table->shards[s->shard_number++];
+    s->shard = table->stores[s->shard_number++];
     s->first_group = 0;
     if (!s->sources && !(s->sources = calloc(table->column_count, sizeof *s->sources)))
         return ki_out_of_memory(err);
-    memset(s->sources, 0xFF, table->column_count * sizeof *s->sources);
-    for (size_t i = 0; i < s->shard->segment.columns; i++) {
-        const ki_table_column *column = ki_table_column_of(table, s->shard, i);
-        if (column)
-            s->sources[column - table->columns] = i;
-    }
+    ki_table_find_sources(table, s->shard, s->sources);
     return KINGEST_OK;
 }
 
@@ -38,7 +31,7 @@ static kingest_status step(ki_staged *s, kingest_error *err) {
     let_go(s);
     s->piece = NULL;
     for (; !s->shard || next >= s->shard->segment.piece_count; next = 0) {
-        if (s->shard_number == s->table->shard_count)
+        if (s->shard_number == s->table->store_count)
             return KINGEST_OK;
         KI_TRY(enter_shard(s, err));
     }
@@ -82,7 +75,7 @@ size_t ki_staged_rows(const ki_staged *s, size_t group) {
 }
 
 const ki_chunk *ki_staged_chunk(const ki_staged *s, size_t group, size_t column) {
-    return s->sources[column] == MISSING ? NULL : group_at(s, group) + s->sources[column];
+    return s->sources[column] == KI_NO_COLUMN ? NULL : group_at(s, group) + s->sources[column];
 }
 
 /* Whether --fill has yet to reach its nulls. */
@@ -127,21 +120,26 @@ static kingest_status decode(const ki_staged *s, ki_worker *worker, size_t group
     return KINGEST_OK;
 }
 
-static kingest_status mend_vectors(const ki_staged *s, ki_worker *worker, size_t column,
-                                   ki_arena *arena, ki_vector *vectors, size_t count) {
-    const ki_table_column *c = &s->table->columns[column];
-    const ki_rules *rules = s->sources[column] < s->shard->column_count
-                                ? &s->shard->rules[s->sources[column]]
-                                : c->rules;
+kingest_status ki_mend_for_table(const ki_table *table, const ki_shard *shard, size_t source,
+                                 size_t column, ki_worker *worker, ki_arena *arena,
+                                 ki_vector *vectors, size_t count) {
+    const ki_table_column *c = &table->columns[column];
+    const ki_rules *rules = source < shard->column_count ? &shard->rules[source] : c->rules;
     ki_evidence unused = {0};
     for (ki_vector *v = vectors; v < vectors + count; v++) {
         if (!ki_type_is_text(v->type) || !ki_type_is_text(c->reading.type))
-            KI_TRY(ki_mend(&worker->converter, rules, c->evidence.facts, s->table->among_commas, v,
+            KI_TRY(ki_mend(&worker->converter, rules, c->evidence.facts, table->among_commas, v,
                            &unused.losses, arena, &worker->err));
         v->type = c->reading.type;
         KI_TRY(ki_fill(&worker->converter, c->rules, &c->reading, v, &unused, arena, &worker->err));
     }
     return KINGEST_OK;
+}
+
+static kingest_status mend_vectors(const ki_staged *s, ki_worker *worker, size_t column,
+                                   ki_arena *arena, ki_vector *vectors, size_t count) {
+    return ki_mend_for_table(s->table, s->shard, s->sources[column], column, worker, arena, vectors,
+                             count);
 }
 
 kingest_status ki_staged_read(const ki_staged *s, ki_worker *worker, size_t group, size_t column,

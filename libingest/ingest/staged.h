@@ -41,3 +41,9 @@ kingest_status ki_staged_read(const ki_staged *staged, ki_worker *worker, size_t
 /* Encodes a lagging chunk anew, into `arena`. Resets the worker's scratch. */
 kingest_status ki_staged_mend(const ki_staged *staged, ki_worker *worker, size_t group,
                               size_t column, ki_arena *arena, ki_encoded_chunk *out);
+
+/* Gives vectors of the shard's column `source` the final type of the table's `column`, and its
+ * fill. */
+kingest_status ki_mend_for_table(const ki_table *table, const ki_shard *shard, size_t source,
+                                 size_t column, ki_worker *worker, ki_arena *arena,
+                                 ki_vector *vectors, size_t count);

@@ -13,7 +13,10 @@ static size_t real_columns(const ki_shard *shard) {
     return count;
 }
 
-static ki_table_column *find_or_add(ki_table *table, const char *name) {
+/* Shards mostly have the same columns, so `likely` spares a search. */
+static ki_table_column *find_or_add(ki_table *table, const char *name, size_t likely) {
+    if (likely < table->column_count && strcmp(table->columns[likely].name, name) == 0)
+        return &table->columns[likely];
     size_t *number = ki_map_at(&table->index, name);
     if (!number || *number)
         return number ? &table->columns[*number - 1] : NULL;
@@ -27,7 +30,7 @@ static ki_table_column *find_or_add(ki_table *table, const char *name) {
 
 static kingest_status join_shard(ki_table *table, ki_shard *shard, kingest_error *err) {
     for (size_t i = 0, count = real_columns(shard); i < count; i++) {
-        ki_table_column *column = find_or_add(table, shard->columns[i].name);
+        ki_table_column *column = find_or_add(table, shard->columns[i].name, i);
         if (!column)
             return ki_out_of_memory(err);
         const ki_rules *rules = &shard->rules[i];
@@ -99,7 +102,7 @@ static kingest_status decide(ki_table *table, kingest_error *err) {
 
 static kingest_status add_source_column(ki_table *table, const char *name, kingest_error *err) {
     static const ki_rules text = {.type = KI_STRING};
-    ki_table_column *column = find_or_add(table, name);
+    ki_table_column *column = find_or_add(table, name, 0);
     if (!column)
         return ki_out_of_memory(err);
     if (column->rules)
@@ -155,6 +158,10 @@ kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
 }
 
 void ki_table_free(ki_table *table) {
+    for (size_t i = 0; i < table->store_count; i++)
+        if (table->stores[i] && table->stores[i]->state == KI_BUNDLE)
+            ki_shard_free(table->stores[i]);
+    free(table->stores);
     free(table->shards);
     free(table->columns);
     free(table->keys);
@@ -168,8 +175,21 @@ void ki_table_free(ki_table *table) {
 ki_table_column *ki_table_column_of(const ki_table *table, const ki_shard *shard, size_t column) {
     if (column == shard->column_count)
         return &table->columns[table->column_count - 1];
+    if (column < table->column_count && !shard->placeholder &&
+        strcmp(table->columns[column].name, shard->columns[column].name) == 0)
+        return &table->columns[column];
     size_t number = shard->placeholder ? 0 : ki_map_get(&table->index, shard->columns[column].name);
     return number ? &table->columns[number - 1] : NULL;
+}
+
+void ki_table_find_sources(const ki_table *table, const ki_shard *shard, size_t *sources) {
+    for (size_t i = 0; i < table->column_count; i++)
+        sources[i] = shard->state == KI_BUNDLE ? i : KI_NO_COLUMN;
+    for (size_t i = 0; i < shard->segment.columns && shard->state != KI_BUNDLE; i++) {
+        const ki_table_column *column = ki_table_column_of(table, shard, i);
+        if (column)
+            sources[column - table->columns] = i;
+    }
 }
 
 void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffer *flags) {

@@ -31,6 +31,8 @@ typedef struct ki_table {
     ki_map index; /* of a column, + 1 */
     ki_row_counts rows;
     bool among_commas;
+    ki_shard **stores; /* the shards, with bundles in place of the light ones */
+    size_t store_count;
     ki_findings *findings;
     size_t *keys; /* the columns of --partition-by that it has */
     size_t key_count;
@@ -53,6 +55,9 @@ void ki_table_free(ki_table *table);
 
 /* The table's column for one of a shard's, or NULL if it was dropped. */
 ki_table_column *ki_table_column_of(const ki_table *table, const ki_shard *shard, size_t column);
+
+/* For each of the table's columns, the shard's, or KI_NO_COLUMN. */
+void ki_table_find_sources(const ki_table *table, const ki_shard *shard, size_t *sources);
 
 /* Appends the flags that would have kept this shard's spelling; nothing if none was lost. */
 void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffer *flags);

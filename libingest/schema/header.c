@@ -72,7 +72,7 @@ kingest_status ki_pick_columns(const char *flag, kingest_strings lists, const ch
     for (size_t i = 0; i < globs.count && status == KINGEST_OK; i++) {
         if (ki_header_next(&header, globs.items[i], 0) == count)
             status = refuse(flag, globs.items[i], &header, err);
-        KI_EACH_NAMED(column, &header, globs.items[i]) {
+        KI_EACH_NAMED (column, &header, globs.items[i]) {
             (*picked)[*picked_count] = column;
             *picked_count += !taken[column];
             taken[column] = true;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/crc.h"
 #include "base/files.h"
 #include "base/pack.h"
 #include "base/sync.h"
@@ -143,13 +144,50 @@ static kingest_status sync_present(kingest_strings files, kingest_error *err) {
     return status;
 }
 
-static kingest_status append(ki_journal *j, const ki_buffer *bytes, bool synced,
-                             kingest_error *err) {
+/* Called with the lock. */
+static kingest_status append(ki_journal *j, ki_span bytes, kingest_error *err) {
     if (j->fd < 0)
         KI_TRY(ki_open_taking(ki_format("%s/" JOURNAL, j->folder), KI_CREATE, &j->fd, err));
-    KI_TRY(ki_write_all(j->fd, bytes->data, bytes->size, j->folder, err));
-    j->added++;
-    return synced ? ki_sync_file(j->fd, j->folder, err) : KINGEST_OK;
+    j->size += bytes.size;
+    return ki_write_all(j->fd, bytes.data, bytes.size, j->folder, err);
+}
+
+kingest_status ki_journal_stow(ki_journal *j, ki_span bytes, ki_segment *segment,
+                               kingest_error *err) {
+    heading head = {.number = UINT64_MAX, .size = bytes.size}; /* which no key leads to */
+    segment->light.size = (uint32_t)bytes.size;
+    segment->light.crc = ki_crc32(0, bytes.data, bytes.size);
+    pthread_mutex_lock(&j->lock);
+    kingest_status status = append(j, (ki_span){(const char *)&head, sizeof head}, err);
+    segment->light.offset = j->size;
+    if (status == KINGEST_OK)
+        status = append(j, bytes, err);
+    pthread_mutex_unlock(&j->lock);
+    return status;
+}
+
+static kingest_status read_back(const char *beside, char *into, size_t size, uint64_t offset,
+                                kingest_error *err) {
+    int fd;
+    KI_TRY(ki_open_taking(ki_format("%.*s" JOURNAL, (int)(ki_base_name(beside) - beside), beside),
+                          O_RDONLY, &fd, err));
+    kingest_status status = ki_read_at(fd, into, size, offset, beside, err);
+    (void)close(fd); /* read only */
+    return status;
+}
+
+kingest_status ki_journal_fetch(const ki_segment *segment, char *into, kingest_error *err) {
+    KI_TRY(read_back(segment->prefix, into, segment->light.size, segment->light.offset, err));
+    if (ki_crc32(0, into, segment->light.size) == segment->light.crc)
+        return KINGEST_OK;
+    return ki_fail(err, KINGEST_EDISK, "%s changed on disk after it was written", segment->prefix);
+}
+
+static bool light_is_whole(const ki_segment *segment) {
+    char *bytes = malloc(segment->light.size);
+    bool whole = bytes && ki_journal_fetch(segment, bytes, &(kingest_error){0}) == KINGEST_OK;
+    free(bytes);
+    return whole;
 }
 
 kingest_status ki_journal_add(ki_journal *j, ki_digest key, const ki_segment *segment,
@@ -174,7 +212,10 @@ kingest_status ki_journal_add(ki_journal *j, ki_digest key, const ki_segment *se
     if (status == KINGEST_OK) {
         ((heading *)bytes.data)->size = bytes.size - sizeof head;
         pthread_mutex_lock(&j->lock);
-        status = append(j, &bytes, durable, err);
+        status = append(j, (ki_span){bytes.data, bytes.size}, err);
+        j->added++;
+        if (status == KINGEST_OK && durable)
+            status = ki_sync_file(j->fd, j->folder, err);
         pthread_mutex_unlock(&j->lock);
     }
     ki_strings_free(&files);
@@ -201,7 +242,9 @@ static kingest_status unpack_entry(const ki_journal *j, const entry *e, ki_span 
     kingest_status status = ki_segment_files(segment, &files, err);
     if (status == KINGEST_OK)
         status = pack_proof(j, files, synced, &proof, err);
-    if (status == KINGEST_OK && ki_span_equal(in.rest, (ki_span){proof.data, proof.size}))
+    if (status == KINGEST_OK &&
+        ki_span_equal(in.rest, (ki_span){proof.size ? proof.data : "", proof.size}) &&
+        (!segment->light.size || light_is_whole(segment)))
         ki_buffer_append(record, own.data, own.size);
     ki_strings_free(&files);
     ki_buffer_free(&proof);
@@ -215,12 +258,10 @@ kingest_status ki_journal_find(const ki_journal *j, ki_digest key, ki_segment *s
         return KINGEST_OK;
     const entry *e = (const entry *)j->entries.data + index;
     const char *path = j->journals.items[e->journal];
-    int fd;
-    KI_TRY(ki_open_taking(strdup(path), O_RDONLY, &fd, err));
+
     char *bytes = malloc(e->heading.size + 1);
-    kingest_status status = bytes ? ki_read_at(fd, bytes, e->heading.size, e->offset, path, err)
-                                  : ki_out_of_memory(err);
-    (void)close(fd); /* read only */
+    kingest_status status =
+        bytes ? read_back(path, bytes, e->heading.size, e->offset, err) : ki_out_of_memory(err);
     if (status == KINGEST_OK)
         status = unpack_entry(j, e, (ki_span){bytes, e->heading.size}, segment, record, err);
     free(bytes);

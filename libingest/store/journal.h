@@ -17,6 +17,7 @@ typedef struct {
     char *folder;         /* this run's */
     pthread_mutex_t lock; /* for appending */
     int fd;
+    uint64_t size;
     size_t added;
 
     kingest_strings journals; /* of earlier runs */
@@ -27,6 +28,12 @@ typedef struct {
 /* A run that has the output to itself also removes what killed runs left unfinished. Call
  * ki_journal_close() whatever the result. */
 kingest_status ki_journal_open(ki_journal *journal, const ki_output *output, kingest_error *err);
+
+/* Makes the segment a light one, of these bytes. Safe on any thread. */
+kingest_status ki_journal_stow(ki_journal *journal, ki_span bytes, ki_segment *segment,
+                               kingest_error *err);
+/* Reads a light segment's bytes back. KINGEST_EDISK if they have changed. */
+kingest_status ki_journal_fetch(const ki_segment *segment, char *into, kingest_error *err);
 
 /* Lists a closed segment, with a `record` of its own for the caller. It is synced if `durable`, as
  * other machines need, or if that is cheaper than a checksum. Safe on any thread, like the next. */

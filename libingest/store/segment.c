@@ -67,14 +67,14 @@ kingest_status ki_segment_open(ki_segment_writer *writer, ki_segment *segment, c
     }
     ki_segment_free(segment);
     *segment = (ki_segment){.prefix = ki_format("%s/%zu", staging, id), .columns = columns};
-    if (!segment->prefix)
-        return ki_out_of_memory(err);
-    return ki_open_taking(index_path(segment), KI_CREATE, &writer->index, err);
+    return segment->prefix ? KINGEST_OK : ki_out_of_memory(err);
 }
 
 static kingest_status start_piece(ki_segment_writer *writer, kingest_error *err) {
     ki_segment *segment = writer->segment;
     KI_TRY(ki_close(&writer->data, segment->prefix, err));
+    if (writer->index < 0)
+        KI_TRY(ki_open_taking(index_path(segment), KI_CREATE, &writer->index, err));
     ki_piece *piece = KI_ADD(segment->pieces, segment->piece_count);
     if (!piece)
         return ki_out_of_memory(err);
@@ -146,7 +146,7 @@ kingest_status ki_segment_read_chunks(const ki_segment *segment, size_t first_gr
 kingest_status ki_segment_files(const ki_segment *segment, kingest_strings *out,
                                 kingest_error *err) {
     static const char *const suffixes[] = {INDEX, REJECTED, KI_SURVEY_SUFFIX};
-    for (size_t i = 0; i < KI_COUNT(suffixes); i++)
+    for (size_t i = 0; i < KI_COUNT(suffixes) && !segment->light.size; i++)
         KI_TRY(ki_strings_add(out, err, "%s%s", segment->prefix, suffixes[i]));
     for (size_t piece = 0; piece < segment->piece_count; piece++)
         KI_TRY(ki_strings_add(out, err, PIECE_PATH, segment->prefix, piece));
@@ -163,6 +163,7 @@ uint64_t ki_segment_size(const ki_segment *segment) {
 void ki_segment_pack(const ki_segment *segment, ki_buffer *out) {
     KI_PACK(out, segment->columns);
     KI_PACK(out, segment->rejected_size);
+    KI_PACK(out, segment->light);
     ki_pack_span(out,
                  (ki_span){(const char *)segment->pieces, segment->piece_count * sizeof(ki_piece)});
 }
@@ -171,6 +172,7 @@ kingest_status ki_segment_unpack(ki_packed *in, char *prefix, ki_segment *out, k
     out->prefix = prefix;
     KI_UNPACK_VALUE(in, out->columns);
     KI_UNPACK_VALUE(in, out->rejected_size);
+    KI_UNPACK_VALUE(in, out->light);
     ki_span pieces = ki_unpack_span(in);
     if (!prefix || !(out->pieces = malloc(pieces.size + 1)))
         return ki_out_of_memory(err);

@@ -24,6 +24,12 @@ typedef struct {
     ki_piece *pieces;
     size_t piece_count;
     uint64_t rejected_size;
+    /* In place of all files, a small member's bytes in the journal beside them. */
+    struct {
+        uint64_t offset;
+        uint32_t size;
+        uint32_t crc;
+    } light;
 } ki_segment;
 
 static inline bool ki_part_has_room(size_t groups, size_t columns) {

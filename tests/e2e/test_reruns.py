@@ -185,21 +185,36 @@ def test_a_killed_run_keeps_its_finished_shards(kingest, kaggle, damage):
     kaggle.storage.rate = len(archive)
     out = kingest.folder / "data"
     command = [kingest.binary, "ingest", "shop", "-o", out]
+
+    def finished():
+        return sum(path.read_bytes().count(b"n,x") for path in journals(out))
+
     with subprocess.Popen(command, env=kingest.env, stderr=subprocess.DEVNULL) as run:
-        while run.poll() is None and not list(out.glob(".kingest/shards/*/2.index")):
+        while run.poll() is None and finished() < 2:
             time.sleep(0.002)
         run.kill()
-    assert journals(out) and not tables_in(out)
+    kept = finished() - damage
+    assert kept and not tables_in(out)
     for piece in out.glob(".kingest/shards/*/0.0") if damage else []:
         piece.write_bytes(bytes(piece.stat().st_size))
     kaggle.storage.rate = None
     kaggle.storage.forget()
     done = kingest("ingest", "shop", "-o", out)
-    assert ("1 member was" if damage else "2 members were") in done.stderr
-    assert kaggle.storage.bytes_sent < len(archive) * (0.85 if damage else 0.6)
+    assert f"note: {kept} member" in done.stderr
+    assert kaggle.storage.bytes_sent < len(archive) * (1.1 - kept / 4)
     assert not (out / ".kingest/shards").exists()
     kingest("ingest", "shop", "-o", "clean")
     assert contents(out) == contents(kingest.folder / "clean")
+
+
+def test_small_shards_share_row_groups_and_a_damaged_one_is_read_again(kingest):
+    folder = write_files(kingest, {f"t_{n}.csv": f"a,b\n{n},text {n}\n" for n in range(5)})
+    kingest("stage", folder, "-o", "data", *(f"--member=t_{n}.csv" for n in range(5)))
+    (journal,) = journals(kingest.folder / "data")
+    journal.write_bytes(journal.read_bytes().replace(b"text 3", b"text 9"))
+    assert "4 members were staged" in kingest("ingest", folder, "-o", "data").stderr
+    table = tables_in(kingest.folder / "data")["t"]
+    assert table.rows == [(n, f"text {n}") for n in range(5)] and len(table.row_groups) == 1
 
 
 def shards_with_late_values():
