@@ -24,7 +24,7 @@ class Kingest:
             # Not a URL, so a test that starts no server cannot reach one.
             "KINGEST_API_URL": "none",
             "ASAN_OPTIONS": "exitcode=99",
-            "TSAN_OPTIONS": "exitcode=99",
+            "TSAN_OPTIONS": f"exitcode=99:suppressions={ROOT}/tests/tsan.supp",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
         }
 
