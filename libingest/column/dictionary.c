@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { FIRST_TABLE_BITS = 10, FIRST_FORECAST = 1024, STEP = 256 };
+enum { FIRST_TABLE_BITS = 10, FIRST_FORECAST = 1024, STEP = 256, ENTRIES_IN_CACHE = 4096 };
 
 ki_column ki_column_of(const ki_vector *vectors, size_t vector_count, ki_type type) {
     ki_column column = {.vectors = vectors, .vector_count = vector_count, .type = type};
@@ -78,15 +78,37 @@ static bool make_room(builder *b, size_t more) {
     return table != NULL;
 }
 
-/* Indexes `count` values of a vector from `from` on; `values` holds them unless they are text. */
-KI_INLINE void index_by_hash(builder *b, const ki_vector *vector, const ki_value *values,
-                             size_t from, size_t count, uint32_t *indices) {
-    ki_dictionary *d = b->dictionary;
+/* Finds the value's entry or adds one. `text` counts unless `number` is not NULL. */
+KI_INLINE uint32_t index_of(ki_dictionary *d, size_t mask, uint32_t hash, const ki_value *number,
+                            ki_span text) {
     slot *table = (slot *)d->table.data;
     ki_span *texts = (ki_span *)d->entries.data;
     ki_value *numbers = (ki_value *)d->entries.data;
-    size_t mask = ((size_t)1 << b->table_bits) - 1, entries = d->count;
-    /* Hashing first lets the slots come from memory side by side. */
+    size_t at = hash & mask;
+    for (; table[at].number; at = (at + 1) & mask) {
+        uint32_t index = table[at].number - 1;
+        if (KI_LIKELY(table[at].hash == hash && (number ? numbers[index].bits == number->bits
+                                                        : same_text(texts[index], text))))
+            return index;
+    }
+    if (number) {
+        numbers[d->count] = *number;
+    } else { /* side by side, the entries stay in the cache */
+        texts[d->count] =
+            (ki_span){memcpy(d->text.data + d->text.size, text.data, text.size), text.size};
+        d->text.size += text.size;
+    }
+    table[at] = (slot){hash, (uint32_t)++d->count};
+    return (uint32_t)d->count - 1;
+}
+
+/* Indexes `count` values of a vector from `from` on; `values` holds them unless they are text. */
+KI_INLINE void index_by_hash(builder *b, const ki_vector *vector, const ki_value *values,
+                             size_t from, size_t count, uint32_t *indices) {
+    ki_dictionary d = *b->dictionary; /* a copy can live in registers */
+    const slot *table = (const slot *)d.table.data;
+    size_t mask = ((size_t)1 << b->table_bits) - 1;
+    /* Hashing first lets the slots come from memory side by side, and then the entries. */
     uint32_t hashes[STEP];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = (uint32_t)((values ? ki_hash_pair(values[i].bits, 0)
@@ -94,27 +116,14 @@ KI_INLINE void index_by_hash(builder *b, const ki_vector *vector, const ki_value
                                16);
         __builtin_prefetch(&table[hashes[i] & mask]);
     }
-    for (size_t i = 0; i < count; i++) {
-        ki_span text = values ? (ki_span){0} : ki_vector_text(vector, from + i);
-        for (size_t at = hashes[i] & mask;; at = (at + 1) & mask) {
-            slot found = table[at];
-            indices[i] = found.number - 1;
-            if (KI_LIKELY(found.hash == hashes[i] && found.number &&
-                          (values ? numbers[indices[i]].bits == values[i].bits
-                                  : same_text(texts[indices[i]], text))))
-                break;
-            if (found.number)
-                continue;
-            if (values)
-                numbers[entries] = values[i];
-            else
-                texts[entries] = text;
-            indices[i] = (uint32_t)entries++;
-            table[at] = (slot){hashes[i], (uint32_t)entries};
-            break;
-        }
+    for (size_t i = 0; !values && d.count > ENTRIES_IN_CACHE && i < count; i++) {
+        uint32_t number = table[hashes[i] & mask].number;
+        __builtin_prefetch(((const ki_span *)d.entries.data)[number - (number > 0)].data);
     }
-    d->count = entries;
+    for (size_t i = 0; i < count; i++)
+        indices[i] = index_of(&d, mask, hashes[i], values ? &values[i] : NULL,
+                              values ? (ki_span){0} : ki_vector_text(vector, from + i));
+    *b->dictionary = d;
 }
 
 /* Whether the repeats so far are too few for the whole to stay within the limit. Among K equally
@@ -203,6 +212,12 @@ kingest_status ki_dictionary_build(ki_dictionary *dictionary, const ki_column *c
         (uint32_t *)ki_buffer_reserve(&dictionary->indices, column->count * sizeof *indices);
     if (!indices || !ki_buffer_reserve(&dictionary->entries, column->count * sizeof(ki_span)))
         return ki_out_of_memory(err);
+    size_t text_size = 0;
+    for (size_t v = 0; ki_type_is_text(column->type) && v < column->vector_count; v++)
+        text_size += ki_vector_text_size(&column->vectors[v]);
+    dictionary->text.size = 0;
+    if (!ki_buffer_reserve(&dictionary->text, text_size))
+        return ki_out_of_memory(err);
     uint64_t range = column->max.bits - column->min.bits;
     bool dense = !ki_type_is_text(column->type) && !ki_type_is_float(column->type) &&
                  range < KI_MAX(1024, column->count);
@@ -213,6 +228,7 @@ kingest_status ki_dictionary_build(ki_dictionary *dictionary, const ki_column *c
 
 void ki_dictionary_free(ki_dictionary *dictionary) {
     ki_buffer_free(&dictionary->entries);
+    ki_buffer_free(&dictionary->text);
     ki_buffer_free(&dictionary->indices);
     ki_buffer_free(&dictionary->table);
     ki_buffer_free(&dictionary->scratch);

@@ -5,7 +5,8 @@
 
 /* Zero is ready; one dictionary serves many chunks in turn. */
 typedef struct {
-    ki_buffer entries; /* ki_value, or ki_span into the vectors for text */
+    ki_buffer entries; /* ki_value, or ki_span into `text` */
+    ki_buffer text;
     ki_buffer indices; /* uint32_t, one for each value that is not null */
     ki_buffer table;
     ki_buffer scratch;
