@@ -55,6 +55,27 @@ KI_SIMD_INLINE ki_words read_integers(group *g) {
     return (numbers ^ g->negative) - g->negative;
 }
 
+/* The digits of a word at which `bits` of the cell are left, and ten to the power of their count.
+ */
+KI_SIMD_INLINE ki_words take_digits(group *g, ki_words digits, ki_words bits, ki_words *scale) {
+    ki_words unused = (64 - bits) & OVER(64 - bits, 0);
+    *scale = ki_join_lanes(ki_shift_left((ki_words){0} + KI_BYTES(9), unused)) + 1;
+    return join(g, ki_shift_left(digits, unused));
+}
+
+KI_SIMD_INLINE ki_words read_long_integers(group *g) {
+    ki_words length = g->bits - (g->negative << 3), rest = length - 64, scale;
+    g->wrong = OVER(g->bits, 19 * 8) | OVER(8 - g->bits, 0) |
+               (IS((g->head & 0xFF) == 0) & OVER(length, 8));
+    ki_words numbers = join(g, ki_shift_left(g->head, 64 - g->bits + (rest & OVER(rest, 0))));
+    for (size_t offset = 8; offset <= 16; offset += 8, rest -= 64) {
+        ki_words digits = take_digits(g, load_at(g, offset), rest, &scale);
+        numbers = numbers * scale + digits;
+    }
+    g->wrong |= numbers >> 63;
+    return (numbers ^ g->negative) - g->negative;
+}
+
 /* The digits in the first `bits` of the head, and the power of ten that the mark divides them by.
  * Without a mark, they must be the whole cell. */
 KI_SIMD_INLINE ki_reals take_head(group *g, ki_words bits, char mark, ki_reals *power) {
@@ -88,23 +109,15 @@ KI_SIMD_INLINE ki_reals divide_exactly(group *g, ki_reals high, ki_reals low, ki
     return result;
 }
 
-/* The digits of a word at which `bits` of the cell are left, and ten to the power of their count.
- */
-KI_SIMD_INLINE ki_reals take_digits(group *g, ki_words digits, ki_words bits, ki_reals *scale) {
-    ki_words unused = (64 - bits) & OVER(64 - bits, 0);
-    ki_words nines = ki_shift_left((ki_words){0} + KI_BYTES(9), unused);
-    *scale = to_reals(ki_join_lanes(nines) + 1);
-    return to_reals(join(g, ki_shift_left(digits, unused)));
-}
-
 KI_SIMD_INLINE ki_words read_long_reals(group *g, char mark) {
     /* The first 8 bytes hold the sign, the mark and 6 or 7 digits; two more words hold the rest. */
     ki_words rest = g->bits - (g->negative << 3) - 64, over = OVER(rest, 0);
     g->wrong = OVER(rest, 128);
-    ki_reals power, second_scale, third_scale,
-        first = take_head(g, g->bits - (rest & over), mark, &power);
-    ki_reals second = take_digits(g, load_at(g, 8), rest, &second_scale);
-    ki_reals third = take_digits(g, load_at(g, 16), rest - 64, &third_scale);
+    ki_reals power, first = take_head(g, g->bits - (rest & over), mark, &power);
+    ki_words scales[2];
+    ki_reals second = to_reals(take_digits(g, load_at(g, 8), rest, &scales[0]));
+    ki_reals third = to_reals(take_digits(g, load_at(g, 16), rest - 64, &scales[1]));
+    ki_reals second_scale = to_reals(scales[0]), third_scale = to_reals(scales[1]);
     power *= second_scale * third_scale;
     /* 15 digits are exact. Their product with the last scale is not, but what it loses is. */
     ki_reals leading = first * second_scale + second, high = leading * third_scale;
@@ -120,9 +133,10 @@ KI_SIMD_INLINE size_t read_groups(ki_lanes_kind kind, const ki_cells *cells, siz
     size_t done = 0;
     for (size_t count = cells->count - row; done + KI_LANES <= count; done += KI_LANES) {
         group g = open_group(text, from + done);
-        ki_words values = kind == KI_LANES_INTEGER      ? read_integers(&g)
-                          : kind == KI_LANES_SHORT_REAL ? read_short_reals(&g, mark)
-                                                        : read_long_reals(&g, mark);
+        ki_words values = kind == KI_LANES_INTEGER        ? read_integers(&g)
+                          : kind == KI_LANES_LONG_INTEGER ? read_long_integers(&g)
+                          : kind == KI_LANES_SHORT_REAL   ? read_short_reals(&g, mark)
+                                                          : read_long_reals(&g, mark);
         memcpy(out + done, &values, sizeof values);
         if (ki_any(g.wrong)) {
             size_t good = 0;
@@ -138,6 +152,8 @@ KI_SIMD size_t ki_lanes_read(ki_lanes_kind kind, const ki_cells *cells, size_t r
                              ki_value *out) {
     if (kind == KI_LANES_INTEGER)
         return read_groups(KI_LANES_INTEGER, cells, row, mark, out);
+    if (kind == KI_LANES_LONG_INTEGER)
+        return read_groups(KI_LANES_LONG_INTEGER, cells, row, mark, out);
     if (kind == KI_LANES_SHORT_REAL)
         return read_groups(KI_LANES_SHORT_REAL, cells, row, mark, out);
     return read_groups(KI_LANES_LONG_REAL, cells, row, mark, out);

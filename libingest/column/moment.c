@@ -2,7 +2,6 @@
 
 #include <locale.h>
 #include <pthread.h>
-#include <strings.h>
 #include <time.h>
 
 #include "column/number.h"
@@ -12,47 +11,58 @@ typedef struct {
     const char *end;
 } cursor;
 
-static bool take(cursor *c, char wanted) {
+KI_INLINE bool take(cursor *c, char wanted) {
     bool found = c->at < c->end && *c->at == wanted;
     c->at += found;
     return found;
 }
 
-static bool take_word(cursor *c, const char *word, size_t length) {
-    bool found = (size_t)(c->end - c->at) >= length && (*c->at | 0x20) == word[0] &&
-                 strncasecmp(c->at, word, length) == 0;
+/* `word` is in small letters. */
+KI_INLINE bool take_word(cursor *c, const char *word, size_t length) {
+    bool found = (size_t)(c->end - c->at) >= length;
+    for (size_t i = 0; found && i < length; i++)
+        found = (c->at[i] | 0x20) == word[i];
     c->at += found ? length : 0;
     return found;
 }
 
 /* Returns how many digits it took, `most` at most. */
-static int take_digits(cursor *c, int most, int *out) {
-    int count = 0;
-    for (*out = 0; count < most && c->at < c->end && ki_is_digit(*c->at); count++)
-        *out = *out * 10 + (*c->at++ - '0');
+KI_INLINE int take_digits(cursor *c, int most, int *out) {
+    int count = 0, number = 0;
+    for (; count < most && count < c->end - c->at && ki_is_digit(c->at[count]); count++)
+        number = number * 10 + (c->at[count] - '0');
+    c->at += count;
+    *out = number;
     return count;
 }
 
-static bool take_month_name(cursor *c, int *month) {
-    static const char *const names[] = {"january",   "february", "march",    "april",
-                                        "may",       "june",     "july",     "august",
-                                        "september", "october",  "november", "december"};
-    for (*month = 1; *month <= 12; ++*month) {
-        const char *name = names[*month - 1];
-        if (take_word(c, name, 3)) {
-            if (name[3] && !take_word(c, name + 3, strlen(name + 3)) && *month == 9)
-                take_word(c, "t", 1);
-            return true;
-        }
-    }
-    return false;
+KI_INLINE bool take_month_name(cursor *c, int *month) {
+    static const char names[][10] = {"january",   "february", "march",    "april",
+                                     "may",       "june",     "july",     "august",
+                                     "september", "october",  "november", "december"};
+    if (c->end - c->at < 3)
+        return false;
+    const char lower[3] = {(char)(c->at[0] | 0x20), (char)(c->at[1] | 0x20),
+                           (char)(c->at[2] | 0x20)};
+    int found = 0;
+    for (int i = 0; i < 12; i++) /* without a branch, which would be badly predicted */
+        found |= (i + 1) * ((lower[0] == names[i][0]) & (lower[1] == names[i][1]) &
+                            (lower[2] == names[i][2]));
+    if (!found)
+        return false;
+    *month = found;
+    c->at += 3;
+    const char *rest = names[found - 1] + 3;
+    if (c->at < c->end && ki_is_letter(*c->at) && !take_word(c, rest, strlen(rest)) && found == 9)
+        take_word(c, "t", 1);
+    return true;
 }
 
-static bool take_year(cursor *c, ki_moment *out) {
+KI_INLINE bool take_year(cursor *c, ki_moment *out) {
     return take_digits(c, 4, &out->year) == 4;
 }
 
-static bool take_date(cursor *c, ki_moment *out) {
+KI_INLINE bool take_date(cursor *c, ki_moment *out) {
     int first, length = take_digits(c, 4, &first);
     if (length == 0) { /* January 31, 2024 */
         if (!take_month_name(c, &out->month) || !take(c, ' ') || !take_digits(c, 2, &out->day))
@@ -79,7 +89,7 @@ static bool take_date(cursor *c, ki_moment *out) {
 }
 
 /* Digits past the sixth may only be zeros. */
-static bool take_fraction(cursor *c, int *micros) {
+KI_INLINE bool take_fraction(cursor *c, int *micros) {
     int length = take_digits(c, 6, micros);
     for (int i = length; i < 6; i++)
         *micros *= 10;
@@ -88,7 +98,7 @@ static bool take_fraction(cursor *c, int *micros) {
     return length > 0;
 }
 
-static bool take_zone(cursor *c, ki_moment *out) {
+KI_INLINE bool take_zone(cursor *c, ki_moment *out) {
     out->zoned = true;
     if (take_word(c, "z", 1) || take_word(c, "utc", 3))
         return true;
@@ -101,7 +111,7 @@ static bool take_zone(cursor *c, ki_moment *out) {
     return hours < 24 && minutes < 60;
 }
 
-static bool take_time(cursor *c, ki_moment *out) {
+KI_INLINE bool take_time(cursor *c, ki_moment *out) {
     int hour, minute, second = 0, micros = 0;
     if (!take_digits(c, 2, &hour) || !take(c, ':') || take_digits(c, 2, &minute) != 2)
         return false;

@@ -12,15 +12,17 @@
 #define ROOM_FOR_A_DIGIT 1000000000000000000U
 #define FAR_EXPONENT 1000000000
 
-static const char *read_digits(const char *at, const char *end, bool fraction, ki_number *number) {
+KI_INLINE const char *read_digits(const char *at, const char *end, bool fraction,
+                                  ki_number *number) {
+    const char *first = at;
+    uint64_t digits = number->digits;
+    for (; at < end && ki_is_digit(*at) && digits < ROOM_FOR_A_DIGIT; at++)
+        digits = digits * 10 + (uint64_t)(*at - '0');
+    number->digits = digits;
+    number->exponent -= fraction ? at - first : 0;
     for (; at < end && ki_is_digit(*at); at++) {
-        if (number->digits < ROOM_FOR_A_DIGIT) {
-            number->digits = number->digits * 10 + (uint64_t)(*at - '0');
-            number->exponent -= fraction;
-        } else {
-            number->truncated |= *at != '0';
-            number->exponent += !fraction;
-        }
+        number->truncated |= *at != '0';
+        number->exponent += !fraction;
     }
     return at;
 }

@@ -1,5 +1,5 @@
 /* The usual spellings of values, eight bytes at a time. Each function returns false for whatever
- * else it meets, which the full parsers then judge. They read up to 24 bytes past a cell's start,
+ * else it meets, which the full parsers then judge. They read up to 40 bytes past a cell's start,
  * and no cell is empty. */
 #pragma once
 
@@ -68,12 +68,17 @@ KI_INLINE ki_value ki_signed(double magnitude, uint64_t negative) {
     return (ki_value){.bits = ki_load64(&magnitude) | negative << 63};
 }
 
-/* -12.5 or 12: one to seven digits, then maybe a point and more. With `only_thousands`, just those
+/* A number without sign or exponent, as digits * 10^-fraction. */
+typedef struct {
+    uint64_t digits;
+    size_t fraction;
+    bool exact; /* as a double: few digits */
+} ki_mantissa;
+
+/* 12.5 or 12: one to seven digits, then maybe a point and more. With `only_thousands`, just those
  * that could also be integers with a point between their thousands: 12 and 1.250. */
-KI_INLINE bool ki_quick_real(const char *text, size_t size, char mark, bool only_thousands,
-                             ki_value *out) {
-    uint64_t negative = *text == '-';
-    text += negative, size -= negative;
+KI_INLINE bool ki_quick_mantissa(const char *text, size_t size, char mark, bool only_thousands,
+                                 ki_mantissa *out) {
     uint64_t head = ki_digit_values(text);
     size_t whole = (size_t)__builtin_ctzll(ki_non_digits(head) | (uint64_t)1 << 63) / 8;
     size_t marked = whole < size, count = size - marked, fraction = count - whole;
@@ -88,8 +93,7 @@ KI_INLINE bool ki_quick_real(const char *text, size_t size, char mark, bool only
     uint64_t values = (head & ~after) | (ki_digit_values(text + 1) & after);
     if (count <= 8) {
         values = ki_first_digits(values, count);
-        *out = ki_signed((double)(int64_t)ki_join_digits(values) / ki_exact_powers_of_ten[fraction],
-                         negative);
+        *out = (ki_mantissa){ki_join_digits(values), fraction, true};
         return !ki_non_digits(values);
     }
     uint64_t wrong = ki_non_digits(values), number = ki_join_digits(values);
@@ -97,12 +101,41 @@ KI_INLINE bool ki_quick_real(const char *text, size_t size, char mark, bool only
     if (count > 19 && (count > 22 || number >= 100000))
         return false;
     number = ki_more_digits(number, text + 9, count - 8, &wrong);
-    if (wrong)
-        return false;
+    *out = (ki_mantissa){number, fraction, count <= 15 || !number};
+    return !wrong;
+}
+
+/* Such a mantissa, with a minus or not. */
+KI_INLINE bool ki_quick_real(const char *text, size_t size, char mark, bool only_thousands,
+                             ki_value *out) {
+    uint64_t negative = *text == '-';
+    ki_mantissa m;
     double real;
-    if (count <= 15 || !number)
-        real = (double)(int64_t)number / ki_exact_powers_of_ten[fraction];
-    else if (!ki_decimal_wide(number, -(int64_t)fraction, &real))
+    if (!ki_quick_mantissa(text + negative, size - negative, mark, only_thousands, &m))
+        return false;
+    if (m.exact)
+        real = (double)(int64_t)m.digits / ki_exact_powers_of_ten[m.fraction];
+    else if (!ki_decimal_wide(m.digits, -(int64_t)m.fraction, &real))
+        return false;
+    *out = ki_signed(real, negative);
+    return true;
+}
+
+/* The same, and then an exponent as printf() writes it: e-05. */
+KI_INLINE bool ki_quick_scientific(const char *text, size_t size, char mark, ki_value *out) {
+    uint64_t negative = *text == '-';
+    if (size < 5 + negative)
+        return false;
+    const char *tail = text + size - 4;
+    int sign = ',' - tail[1]; /* the comma lies between the signs */
+    ki_mantissa m;
+    double real = 0;
+    if (!(((tail[0] | 0x20) == 'e') & (sign * sign == 1) & ki_is_digit(tail[2]) &
+          ki_is_digit(tail[3])) ||
+        !ki_quick_mantissa(text + negative, size - 4 - negative, mark, false, &m))
+        return false;
+    int64_t exponent = (int64_t)sign * ((tail[2] - '0') * 10 + tail[3] - '0') - (int64_t)m.fraction;
+    if (m.digits && !ki_decimal_wide(m.digits, exponent, &real))
         return false;
     *out = ki_signed(real, negative);
     return true;
@@ -126,25 +159,59 @@ KI_INLINE bool ki_quick_date(const char *text, int64_t *days) {
                               (uint8_t)(parts >> 48), days);
 }
 
-/* 2024-01-31 12:34:56, or with a T; for `utc`, followed by Z, +00:00 or " UTC". */
+/* Takes a point and up to six digits from the start of `rest`, if they are there. */
+KI_INLINE int64_t ki_quick_fraction(ki_span *rest) {
+    uint64_t values = ki_digit_values(rest->data + 1);
+    size_t count = (size_t)__builtin_ctzll(ki_non_digits(values) | (uint64_t)1 << 55) / 8;
+    count = KI_MIN(count, rest->size - 1);
+    if (*rest->data != '.' || !count)
+        return 0;
+    *rest = (ki_span){rest->data + 1 + count, rest->size - 1 - count};
+    return (int64_t)ki_join_digits((values & (((uint64_t)1 << 8 * count) - 1)) << 16);
+}
+
+/* Z, " UTC" or +02:00, as seconds ahead of UTC. */
+KI_INLINE bool ki_quick_zone(ki_span zone, int64_t *seconds) {
+    const char *text = zone.data;
+    *seconds = 0;
+    if (zone.size != 6)
+        return (zone.size == 1 && *text == 'Z') || (zone.size == 4 && !memcmp(text, " UTC", 4));
+    uint64_t values = ki_first_digits(ki_digit_values(text + 1) ^ (uint64_t)(':' ^ '0') << 16, 5);
+    uint64_t pairs = ki_pair_digits(values);
+    int64_t sign = ',' - *text, hours = (uint8_t)(pairs >> 24), minutes = (uint8_t)(pairs >> 48);
+    *seconds = sign * (hours * 3600 + minutes * 60);
+    return !ki_non_digits(values) & (text[3] == ':') & (sign * sign == 1) & (hours < 24) &
+           (minutes < 60);
+}
+
+/* 2024-01-31 12:34:56, or with a T, and maybe a fraction; then a zone if, and only if, `utc`. */
 KI_INLINE bool ki_quick_timestamp(const char *text, size_t size, bool utc, int64_t *micros) {
-    const char *zone = text + 19;
-    if (utc ? !((size == 20 && *zone == 'Z') || (size == 23 && !memcmp(zone, " UTC", 4)) ||
-                (size == 25 && !memcmp(zone, "+00:00", 6)))
-            : size != 19)
-        return false;
-    int64_t days;
+    int64_t days, ahead = 0;
     uint64_t parts;
-    if (!((text[10] == ' ' || text[10] == 'T') && ki_quick_triple(text + 11, ':', &parts) &&
-          ki_quick_date(text, &days)))
+    if (!(size >= 19 && (text[10] == ' ' || text[10] == 'T') &&
+          ki_quick_triple(text + 11, ':', &parts) && ki_quick_date(text, &days)))
+        return false;
+    ki_span rest = {text + 19, size - 19};
+    int64_t fraction = rest.size > 1 ? ki_quick_fraction(&rest) : 0;
+    if (utc ? !ki_quick_zone(rest, &ahead) : rest.size != 0)
         return false;
     int64_t hour = (uint8_t)parts, minute = (uint8_t)(parts >> 24), second = (uint8_t)(parts >> 48);
-    *micros = (days * 86400 + hour * 3600 + minute * 60 + second) * KI_MICROS_PER_SECOND;
+    *micros = (days * 86400 + hour * 3600 + minute * 60 + second - ahead) * KI_MICROS_PER_SECOND +
+              fraction;
     return (hour < 24) & (minute < 60) & (second < 60);
 }
 
 KI_INLINE bool ki_quick_bool(const char *text, size_t size, int64_t *out) {
-    uint64_t word = ki_first_digits(ki_load64(text) | KI_BYTES(0x20), KI_MIN(size, 8));
-    *out = (size == 4) & (word == ki_load64("\0\0\0\0true"));
-    return *out | ((size == 5) & (word == ki_load64("\0\0\0false")));
+    static const char words[2][9] = {"\0\0\0false", "\0\0\0\0true"};
+    size_t truth = 5 - size;
+    *out = (int64_t)truth;
+    return truth < 2 &&
+           ki_first_digits(ki_load64(text) | KI_BYTES(0x20), size) == ki_load64(words[truth]);
+}
+
+/* Whether two texts of `size` bytes, from 8 to 24, are the same. */
+KI_INLINE bool ki_quick_same(const char *a, const char *b, size_t size) {
+    size_t middle = size / 2 - 4, last = size - 8;
+    return !((ki_load64(a) ^ ki_load64(b)) | (ki_load64(a + middle) ^ ki_load64(b + middle)) |
+             (ki_load64(a + last) ^ ki_load64(b + last)));
 }

@@ -6,46 +6,52 @@
 #include "base/cpu.h"
 #include "base/utf8.h"
 
-/* The usual dialects, with a loop for each case. */
-KI_INLINE void gather(const ki_block *block, size_t column, bool strip_cr, bool strip_quotes,
-                      ki_cell *restrict cells) {
+/* A cell as one word has its start in the low half and its size in the high one. */
+#define ONE_SHORTER (0 - ((uint64_t)1 << 32))
+#define ONE_LATER (1 + ONE_SHORTER)
+
+/* What ki_record_field() does, with a loop for each case. `lead` is the rest of a delimiter. */
+KI_INLINE void gather(const ki_block *block, size_t column, bool lead, bool strip_cr,
+                      bool strip_quotes, ki_cell *restrict cells) {
     const uint32_t *marks = (const uint32_t *)block->marks.data + column;
     const uint32_t *rows = (const uint32_t *)block->rows.data;
-    const char *text = block->text.data, quote = block->layout->dialect.quote;
+    const char *text = block->text.data;
+    const ki_dialect dialect = block->layout->dialect;
     for (size_t row = 0, count = ki_block_rows(block); row < count; row++) {
-        uint64_t pair = ki_load64(marks + rows[row]);
-        uint32_t start = (uint32_t)pair;
-        /* Subtracting in place leaves the start in the low half and the size in the high one. */
-        uint64_t cell = pair - ((pair + 1) << 32);
-        while (strip_cr && (cell >> 32) && text[start + (cell >> 32) - 1] == '\r')
-            cell -= (uint64_t)1 << 32;
+        uint64_t pair = ki_load64(marks + rows[row]), cell = pair - ((pair + 1) << 32);
+        while (strip_cr && (cell >> 32) && text[(uint32_t)cell + (cell >> 32) - 1] == '\r')
+            cell += ONE_SHORTER;
+        if (lead)
+            cell += ki_record_lead(&dialect, text + (uint32_t)cell) * (cell >> 32 != 0) * ONE_LATER;
         if (strip_quotes)
-            cell +=
-                (uint64_t)((text[start] == quote) & (cell >> 32 != 0)) * (1 - ((uint64_t)2 << 32));
+            cell += (uint64_t)((text[(uint32_t)cell] == dialect.quote) & (cell >> 32 != 0)) *
+                    (ONE_LATER + ONE_SHORTER);
         ki_store64(&cells[row], cell);
     }
+}
+
+static void unescape(ki_block *block, ki_cells cells) {
+    const ki_dialect *dialect = &block->layout->dialect;
+    uint32_t spare = (uint32_t)block->text.size;
+    for (ki_cell *cell = cells.cells; cell < cells.cells + cells.count; cell++)
+        if (dialect->escape || cells.text[cell->start] == dialect->quote)
+            *cell = ki_record_unquote(dialect, block->text.data, *cell, &spare);
 }
 
 ki_cells ki_block_column(ki_block *block, size_t column, ki_cell *room) {
     const ki_dialect *dialect = &block->layout->dialect;
     ki_cells cells = {block->text.data, room, ki_block_rows(block)};
-    bool last = column + 1 == block->layout->names.count;
-    if (block->escapes || dialect->skip_space || dialect->delimiter_size > 1) {
-        const uint32_t *marks = (const uint32_t *)block->marks.data;
-        const uint32_t *rows = (const uint32_t *)block->rows.data;
-        uint32_t spare = (uint32_t)block->text.size;
-        for (size_t row = 0; row < cells.count; row++) {
-            ki_cell field = ki_record_field(dialect, cells.text, marks + rows[row], column, last);
-            bool plain = !dialect->escape && cells.text[field.start] != dialect->quote;
-            room[row] = plain ? field : ki_record_unquote(dialect, block->text.data, field, &spare);
-        }
-    } else if (last) {
-        gather(block, column, true, block->quotes, room);
-    } else if (block->quotes) {
-        gather(block, column, false, true, room);
-    } else {
-        gather(block, column, false, false, room);
-    }
+    bool last = column + 1 == block->layout->names.count, quotes = block->quotes && !block->escapes;
+    if (column && (dialect->skip_space || dialect->delimiter_size > 1))
+        gather(block, column, true, last, quotes, room);
+    else if (last)
+        gather(block, column, false, true, quotes, room);
+    else if (quotes)
+        gather(block, column, false, false, true, room);
+    else
+        gather(block, column, false, false, false, room);
+    if (block->escapes)
+        unescape(block, cells);
     return cells;
 }
 
@@ -155,4 +161,5 @@ void ki_block_free(ki_block *block) {
     ki_buffer_free(&block->rows);
     ki_buffer_free(&block->bad_rows);
     ki_buffer_free(&block->repeats);
+    ki_buffer_free(&block->line_ends);
 }

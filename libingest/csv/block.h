@@ -23,11 +23,13 @@ typedef struct {
 /* Zero is ready; its memory serves one block after another. */
 typedef struct {
     const ki_layout *layout;
-    ki_buffer text;     /* with room for as much again, for fields that must be unescaped */
-    ki_buffer marks;    /* uint32_t */
-    ki_buffer rows;     /* uint32_t: the index of each row's first mark */
-    ki_buffer bad_rows; /* ki_bad_row, in order */
-    ki_buffer repeats;  /* uint32_t: where each repeat of the header starts */
+    ki_buffer text;      /* with room for as much again, for fields that must be unescaped */
+    ki_buffer marks;     /* uint32_t */
+    ki_buffer rows;      /* uint32_t: the index of each row's first mark */
+    ki_buffer bad_rows;  /* ki_bad_row, in order */
+    ki_buffer repeats;   /* uint32_t: where each repeat of the header starts */
+    ki_buffer line_ends; /* the scanner's */
+    size_t unsplit;      /* records that ki_csv_split_late() is yet to sort into the above */
     uint64_t first_line;
     bool has_bare_rows; /* of separators alone, kept as nulls because data follows them */
     bool quotes;

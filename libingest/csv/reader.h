@@ -1,5 +1,5 @@
 /* Cuts a source into blocks of whole records. All that depends on the order of rows happens here,
- * so that blocks can then be typed on any thread. */
+ * so that blocks can then be split and typed on any thread. */
 #pragma once
 
 #include "base/cpu.h"
@@ -12,7 +12,8 @@ typedef struct {
     const ki_layout *layout;
     const char *path;
     ki_kernel kernel;
-    bool pad; /* short rows, with nulls */
+    bool pad;    /* short rows, with nulls */
+    bool defers; /* splitting, for blocks that no other depends on */
 
     bool ended;           /* the last block has been given */
     bool quotes_are_text; /* a quote on trial has failed it: the file must be read again */
@@ -21,7 +22,6 @@ typedef struct {
     size_t backlog_start;
     bool source_ended;
     ki_record_parser parser;
-    ki_buffer line_ends;
     uint64_t lines;
     size_t waiting_bare_rows; /* rows only if data follows */
     size_t first_rows;
@@ -31,4 +31,6 @@ typedef struct {
 
 /* The next block, of about `size` bytes or one longer record. It may have no rows. */
 kingest_status ki_csv_next(ki_csv_reader *reader, size_t size, ki_block *block, kingest_error *err);
+/* Splits a block that was left `unsplit`. On any thread, even while the reader goes on. */
+kingest_status ki_csv_split_late(const ki_csv_reader *reader, ki_block *block, kingest_error *err);
 void ki_csv_reader_free(ki_csv_reader *reader);

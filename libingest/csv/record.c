@@ -1,5 +1,7 @@
 #include "csv/record.h"
 
+#include "base/cpu.h"
+
 typedef struct {
     const ki_dialect *dialect;
     const char *text;
@@ -92,14 +94,20 @@ ki_record_end ki_record_parse(ki_record_parser *parser, size_t start, ki_buffer 
     return parser->broken_how;
 }
 
-static const char *find_special(const ki_dialect *dialect, bool quoted, const char *at,
-                                const char *end) {
-    if (!dialect->escape)
-        return quoted ? memchr(at, dialect->quote, (size_t)(end - at)) : NULL;
-    for (; at + 1 < end; at++)
-        if (*at == dialect->escape || (quoted && *at == dialect->quote))
-            return at;
-    return NULL;
+typedef char stretch __attribute__((vector_size(16)));
+
+/* Copies a stretch, and returns how many of its bytes come before the first `a` or `b`. */
+KI_INLINE size_t copy_plain(char *to, const char *from, char a, char b) {
+    stretch bytes;
+    uint64_t found[2];
+    memcpy(&bytes, from, sizeof bytes);
+    memcpy(to, &bytes, sizeof bytes);
+    bytes = (stretch)((bytes == a) | (bytes == b));
+    memcpy(found, &bytes, sizeof found);
+    if (!(found[0] | found[1]))
+        return sizeof bytes;
+    return found[0] ? (size_t)__builtin_ctzll(found[0]) / 8
+                    : 8 + (size_t)__builtin_ctzll(found[1]) / 8;
 }
 
 ki_cell ki_record_unquote(const ki_dialect *dialect, char *text, ki_cell field, uint32_t *spare) {
@@ -107,17 +115,21 @@ ki_cell ki_record_unquote(const ki_dialect *dialect, char *text, ki_cell field, 
     if (quoted)
         field = (ki_cell){field.start + 1, field.size - 2};
     const char *at = text + field.start, *end = at + field.size;
-    const char *special = find_special(dialect, quoted, at, end);
-    if (!special || (field.size == 2 && memcmp(at, "\\N", 2) == 0))
+    /* Either of these stands for the byte after it. */
+    char a = quoted ? dialect->quote : dialect->escape, b = dialect->escape ? dialect->escape : a;
+    if (!a || !(memchr(at, b, field.size) || (a != b && memchr(at, a, field.size))) ||
+        (field.size == 2 && memcmp(at, "\\N", 2) == 0))
         return field;
     char *first = text + *spare, *to = first;
-    for (; special; special = find_special(dialect, quoted, at, end)) {
-        to = mempcpy(to, at, (size_t)(special - at));
-        *to++ = special[1];
-        at = special + 2;
+    while (at < end) {
+        size_t plain = copy_plain(to, at, a, b);
+        to += plain, at += plain;
+        if (plain < sizeof(stretch) && at < end) {
+            at += at + 1 < end;
+            *to++ = *at++;
+        }
     }
-    to = mempcpy(to, at, (size_t)(end - at));
-    ki_cell cell = {*spare, (uint32_t)(to - first)};
+    ki_cell cell = {*spare, (uint32_t)(to - first - (at - end))};
     *spare += cell.size;
     return cell;
 }

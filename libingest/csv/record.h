@@ -40,6 +40,12 @@ static inline ki_span ki_line_at(const char *text, size_t start, size_t next) {
     return line;
 }
 
+/* How many bytes of a field that is neither empty nor the first belong to the delimiter before it.
+ */
+static inline uint64_t ki_record_lead(const ki_dialect *dialect, const char *field) {
+    return dialect->delimiter_size - 1 + (dialect->skip_space & (*field == ' '));
+}
+
 /* Field `index` without the rest of its delimiter, the line's CRs or the space after a comma. */
 static inline ki_cell ki_record_field(const ki_dialect *dialect, const char *text,
                                       const uint32_t *marks, size_t index, bool last) {
@@ -47,15 +53,15 @@ static inline ki_cell ki_record_field(const ki_dialect *dialect, const char *tex
     while (last && cell.size && text[cell.start + cell.size - 1] == '\r')
         cell.size--;
     if (index && cell.size) {
-        uint32_t lead =
-            dialect->skip_space ? text[cell.start] == ' ' : (uint32_t)dialect->delimiter_size - 1;
+        uint32_t lead = (uint32_t)ki_record_lead(dialect, text + cell.start);
         cell = (ki_cell){cell.start + lead, cell.size - lead};
     }
     return cell;
 }
 
 /* What a field says: its quotes go. Where it has doubled quotes or escapes, the plain text is
- * written at `text + *spare`, which then moves on by at most the field's size. */
+ * written at `text + *spare`, which then moves on by at most the field's size. The 16 bytes
+ * after it may be written too. */
 ki_cell ki_record_unquote(const ki_dialect *dialect, char *text, ki_cell field, uint32_t *spare);
 
 /* Whether quotes are on trial, and a field of this record has both a tab and a line break. */

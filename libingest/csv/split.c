@@ -141,7 +141,8 @@ static size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_end
         return record;
     const char *text = s->block->text.data, *header = s->layout->header.data;
     const size_t fields = s->layout->usual_fields, columns = s->layout->names.count;
-    const size_t bare_size = s->layout->dialect.skip_space ? 2 * fields : fields;
+    const size_t bare_size =
+        fields * (s->layout->dialect.delimiter_size + s->layout->dialect.skip_space);
     const uint32_t *marks = marks_at(s, base);
     /* A repeated header starts as the header does, or with a byte-order mark. */
     const uint64_t compared =
@@ -165,7 +166,7 @@ static size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_end
     return record;
 }
 
-/* Returns whether the scanner has met something that only the reference parser reads. */
+/* Returns whether the scanner has met broken quoting, which only the reference parser reads. */
 static bool take_scanned(splitter *s) {
     ki_block *block = s->block;
     size_t room = (block->text.size - s->at + KI_SCAN_PADDING) * sizeof(uint32_t),
@@ -175,7 +176,7 @@ static bool take_scanned(splitter *s) {
         .start = s->at,
         .size = block->text.size,
         .marks = (uint32_t *)ki_buffer_reserve(&block->marks, room),
-        .line_ends = (uint32_t *)ki_buffer_reserve(&s->reader->line_ends, room),
+        .line_ends = (uint32_t *)ki_buffer_reserve(&block->line_ends, room),
     };
     if (!scan.marks || !scan.line_ends)
         return false;
@@ -183,8 +184,8 @@ static bool take_scanned(splitter *s) {
     block->marks.size +=
         (scan.record_count ? scan.line_ends[scan.record_count - 1] + 1 : 0) * sizeof(uint32_t);
     block->quotes |= scan.quotes;
-    block->escapes |= scan.doubled_quotes;
-    bool on_trial = scan.quotes && s->layout->dialect.quote_on_trial;
+    block->escapes |= scan.escapes;
+    bool on_trial = scan.breaks && s->layout->dialect.quote_on_trial;
     for (size_t record = 0; record < scan.record_count && !s->full; record++) {
         if (!on_trial)
             record = take_plain_rows(s, base, scan.line_ends, record, scan.record_count);
@@ -227,7 +228,7 @@ static void split(splitter *s) {
     parser->size = s->block->text.size;
     /* A block that has grown for one long record takes that alone. */
     bool grown = parser->size > s->size + 1,
-         scans = !grown && ki_scan_reads(s->reader->kernel, parser->dialect);
+         scans = !grown && s->reader->kernel != KI_KERNEL_SCALAR;
     while (s->at < parser->size && !s->full) {
         if (scans && parser->offset + s->at >= parser->broken_until && !take_scanned(s) &&
             !parser->last)

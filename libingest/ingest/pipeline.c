@@ -141,6 +141,7 @@ static kingest_status count_keys(pipeline *p, ki_worker *worker) {
 static kingest_status make_batch(pipeline *p, ki_worker *worker, turn *t, ki_arena *arena,
                                  ki_batch **out) {
     const ki_settings *settings = p->crew->settings;
+    KI_TRY(ki_csv_split_late(&p->reader, &worker->block, &worker->err));
     if (!settings->options.limit)
         KI_TRY(ki_rows_select(worker, settings, p->shard, t->place, &t->selected));
     KI_TRY(ki_batch_make(worker, settings, p->shard, t->selected, arena, out));
@@ -168,7 +169,7 @@ static kingest_status type_block(pipeline *p, ki_worker *worker, turn *t) {
         lessons[column].want_odd_line =
             !evidence->odd_line || evidence->odd_line > worker->block.first_line;
     }
-    size_t rows = ki_block_rows(&worker->block);
+    size_t rows = ki_block_rows(&worker->block) + worker->block.unsplit; /* at most */
     g->typing++;
     g->rows += rows;
     g->text_size += worker->block.text.size;
@@ -371,7 +372,9 @@ kingest_status ki_pipeline_run(ki_crew *crew, size_t thread, ki_shard *shard, bo
         .columns = shard->column_count,
         .sample = sample,
         .reader = {&worker->replay.source, &shard->layout, shard->path, settings->kernel,
-                   .pad = settings->bad_rows == KI_PAD},
+                   .pad = settings->bad_rows == KI_PAD,
+                   /* These two need each row's number at once. */
+                   .defers = !settings->options.limit && !settings->options.sample},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
         .free_slots = 1U << thread,

@@ -13,7 +13,8 @@ typedef struct {
     uint8_t *valid;
     size_t count;
     const uint32_t *rows; /* of the cells, once nulls have been taken out of them; else NULL */
-    bool long_reals;
+    bool long_cells;      /* too long for the lanes of short numbers */
+    bool remembers;       /* the converter's `judged` are of this try */
 } ki_attempt;
 
 /* Adds a cell's facts. False if they change the reading. */
@@ -28,7 +29,23 @@ static inline bool ki_attempt_learn(ki_attempt *a, ki_facts facts) {
 }
 
 static inline void ki_attempt_mark_null(ki_attempt *a, size_t row) {
+    row = a->rows ? a->rows[row] : row;
     a->valid[row / 8] &= (uint8_t) ~(1U << (row % 8));
+}
+
+/* Where nulls are many, taking them out first costs less than the branches that they upset. With
+ * `tokens`, that includes NA and its commonest likes. */
+void ki_attempt_take_out_nulls(ki_attempt *a, bool tokens);
+
+typedef enum { KI_STORED, KI_NO_VALUE, KI_OVERTURNED } ki_cell_outcome;
+
+/* Reads a cell in any spelling. */
+ki_cell_outcome ki_attempt_read_cell(ki_attempt *a, ki_span cell, ki_value *value);
+
+/* Whether no later number can change which mark is the decimal one. */
+static inline bool ki_mark_is_settled(ki_facts facts) {
+    return (facts & KI_HAS_FRACTION) &&
+           (ki_all(facts, KI_NOT_POINT) || ki_all(facts, KI_NOT_COMMA));
 }
 
 /* Reading gives false if the try must start again; storing, if memory runs out. */

@@ -69,10 +69,11 @@ KI_VECTORIZED static bool store_text(ki_attempt *a, ki_arena *arena, ki_vector *
         offsets[++count] = size += (uint32_t)cell.size;
     }
     out->count = (uint32_t)count;
-    a->evidence.nulls = cells.count - count;
+    a->evidence.nulls = out->rows - count;
     return true;
 }
 
 bool ki_attempt_store_text(ki_attempt *a, ki_arena *arena, ki_vector *out) {
+    ki_attempt_take_out_nulls(a, false);
     return store_text(a, arena, out);
 }

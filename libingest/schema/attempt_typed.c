@@ -1,146 +1,149 @@
-/* Each cell goes to the fastest reader that takes it: the SIMD kernel, a quick reader, or the
- * judge. */
+/* Each cell goes to the fastest reader that takes it: the SIMD kernel, a quick reader, or
+ * ki_attempt_read_cell(). */
 #include "schema/attempt.h"
+
+#include <float.h>
+#include <math.h>
 
 #include "column/lanes.h"
 #include "column/number.h"
 #include "column/quick.h"
-#include "schema/judge.h"
-
-typedef enum { STORED, NO_VALUE, OVERTURNED } outcome;
 
 typedef enum {
     QUICK_NONE,
     QUICK_BOOL,
-    QUICK_SHORT_INTEGER, /* one that is also an exact double */
+    QUICK_EXACT_INTEGER, /* one that is also an exact double */
     QUICK_INTEGER,
     QUICK_REAL,
-    QUICK_REAL32,
     QUICK_THOUSANDS,
+    QUICK_WHOLE_REAL, /* in a column that has shown no mark */
     QUICK_DATE,
     QUICK_TIMESTAMP,
 } quick_kind;
+
+/* What the quick readers need of the reading. */
+typedef struct {
+    char mark;
+    bool utc;
+    bool single;
+} spelling;
 
 static ki_value *values_of(const ki_attempt *a) {
     return (ki_value *)a->converter->values.data;
 }
 
-static bool mark_is_settled(ki_facts facts) {
-    return (facts & KI_HAS_FRACTION) &&
-           (ki_all(facts, KI_NOT_POINT) || ki_all(facts, KI_NOT_COMMA));
+/* What is left to do to a number that has been read; false if the judge must see it. */
+KI_INLINE bool finish(quick_kind kind, bool single, ki_value *value) {
+    if (kind == QUICK_EXACT_INTEGER)
+        return !ki_is_huge(value->integer);
+    if (kind == QUICK_INTEGER || !single)
+        return true;
+    double magnitude = fabs(value->real);
+    if (ki_is_between_floats(*value) || magnitude > FLT_MAX || (magnitude && magnitude < FLT_MIN))
+        return false;
+    value->real = (float)value->real;
+    return true;
 }
 
-/* Long numbers and exponents, where they too can teach nothing. */
-static bool read_settled_real(const ki_attempt *a, ki_span cell, ki_value *value) {
-    ki_number n;
-    return ki_number_parse(cell, a->reading.decimal_comma ? ',' : '.', &n) && !n.leading_zero &&
-           (n.has_mark || n.has_exponent ? mark_is_settled(a->evidence.facts)
-                                         : cell.size <= 15 && !n.plus && !n.grouped) &&
-           ki_number_to_real(&n, a->reading.type, &value->real);
-}
-
-static __attribute__((noinline)) outcome read_slowly(ki_attempt *a, ki_span cell, ki_value *value) {
-    ki_type type = a->reading.type;
-    if (ki_is_null(cell))
-        return NO_VALUE;
-    if (ki_type_is_float(type) && read_settled_real(a, cell, value))
-        return STORED;
-    int64_t integer;
-    ki_span trimmed = ki_span_trim(cell);
-    if (ki_is_null_like(trimmed)) {
-        a->evidence.null_like++;
-        return NO_VALUE;
-    }
-    value->bits = 0;
-    ki_facts facts = ki_judge(trimmed, a->job->rules, &a->reading, value);
-    if (!ki_attempt_learn(a, facts))
-        return OVERTURNED;
-    a->evidence.padded += trimmed.size != cell.size;
-    bool plain = ki_type_is_integer(type)
-                     ? ki_quick_integer(cell.data, cell.size, 19, &integer) ||
-                           (value->integer == INT64_MIN && cell.size == 20)
-                     : type == KI_DATE && cell.size == 10 && ki_quick_date(cell.data, &integer) &&
-                           integer == value->integer;
-    a->evidence.losses |= plain ? 0 : KI_RESPELLED;
-    if (ki_type_is_integer(type) && value->integer == 0 && trimmed.data[0] == '-')
-        a->evidence.losses |= KI_NEGATIVE_ZERO;
-    if ((facts & KI_HAS_POINT) && !a->reading.decimal_comma)
-        a->evidence.losses |= KI_TOOK_POINT;
-    return STORED;
-}
-
-KI_INLINE bool read_quickly(quick_kind kind, const char *text, size_t size, char mark, bool utc,
-                            ki_value *value) {
+KI_INLINE bool read_quickly(quick_kind kind, ki_span cell, spelling how, ki_value *value) {
+    const char *text = cell.data;
+    size_t size = cell.size;
     switch (kind) {
     case QUICK_BOOL:
         return ki_quick_bool(text, size, &value->integer);
-    case QUICK_SHORT_INTEGER:
+    case QUICK_EXACT_INTEGER:
     case QUICK_INTEGER:
-        return ki_quick_integer(text, size, kind == QUICK_INTEGER ? 19 : 15, &value->integer);
+        return ki_quick_integer(text, size, 19, &value->integer) && finish(kind, false, value);
     case QUICK_REAL:
+        return (size > 4 && (text[size - 4] | 0x20) == 'e'
+                    ? ki_quick_scientific(text, size, how.mark, value)
+                    : ki_quick_real(text, size, how.mark, false, value)) &&
+               finish(kind, how.single, value);
     case QUICK_THOUSANDS:
-        return ki_quick_real(text, size, mark, kind == QUICK_THOUSANDS, value);
-    case QUICK_REAL32:
-        if (!ki_quick_real(text, size, mark, false, value) || ki_is_between_floats(*value))
+        return ki_quick_real(text, size, how.mark, true, value) && finish(kind, how.single, value);
+    case QUICK_WHOLE_REAL:
+        if (!ki_quick_integer(text, size, 15, &value->integer))
             return false;
-        value->real = (float)value->real;
-        return true;
+        value->real = (double)value->integer;
+        return finish(kind, how.single, value);
     case QUICK_DATE:
         return size == 10 && ki_quick_date(text, &value->integer);
     case QUICK_TIMESTAMP:
-        return ki_quick_timestamp(text, size, utc, &value->integer);
+        return ki_quick_timestamp(text, size, how.utc, &value->integer);
     case QUICK_NONE:
         break;
     }
     return false;
 }
 
+static __attribute__((noinline)) ki_cell_outcome
+read_slowly(ki_attempt *a, quick_kind kind, ki_span cell, spelling how, ki_value *value) {
+    ki_span trimmed = ki_span_trim(cell);
+    if (!trimmed.size || trimmed.size == cell.size || !read_quickly(kind, trimmed, how, value))
+        return ki_attempt_read_cell(a, cell, value);
+    a->evidence.padded++;
+    a->evidence.losses |= KI_RESPELLED;
+    return KI_STORED;
+}
+
 /* Reads as many cells as the SIMD kernel can, from one that is not empty. */
-KI_INLINE size_t read_lanes(ki_attempt *a, quick_kind kind, size_t row, char mark, ki_value *out) {
-    if (kind == QUICK_SHORT_INTEGER || kind == QUICK_INTEGER)
-        return ki_lanes_read(KI_LANES_INTEGER, &a->cells, row, mark, out);
-    size_t count = ki_lanes_read(a->long_reals ? KI_LANES_LONG_REAL : KI_LANES_SHORT_REAL,
-                                 &a->cells, row, mark, out);
-    for (size_t i = 0; kind == QUICK_REAL32 && i < count; i++) {
-        if (ki_is_between_floats(out[i]))
+KI_INLINE size_t read_lanes(ki_attempt *a, quick_kind kind, size_t row, spelling how,
+                            ki_value *out) {
+    bool real = kind == QUICK_REAL;
+    ki_lanes_kind lanes = a->long_cells ? (real ? KI_LANES_LONG_REAL : KI_LANES_LONG_INTEGER)
+                                        : (real ? KI_LANES_SHORT_REAL : KI_LANES_INTEGER);
+    size_t count = ki_lanes_read(lanes, &a->cells, row, how.mark, out);
+    for (size_t i = 0; (real ? how.single : a->long_cells) && i < count; i++)
+        if (!finish(kind, how.single, &out[i]))
             return i;
-        out[i].real = (float)out[i].real;
-    }
     return count;
 }
 
+/* Times often come in runs. Padded ones must each be counted, so they do not come here. */
+KI_INLINE bool same_as_above(const char *text, ki_cell cell, ki_cell above) {
+    return cell.size == above.size && cell.size - 8 <= 16 &&
+           ki_quick_same(text + cell.start, text + above.start, cell.size);
+}
+
 KI_INLINE bool read_cells(ki_attempt *a, quick_kind kind) {
-    enum { SHORTEST_GOOD_RUN = 2, PAUSE = 8 };
-    const char *text = a->cells.text, mark = a->reading.decimal_comma ? ',' : '.';
+    enum { SHORTEST_GOOD_RUN = 4, SHORTEST_PAUSE = 2 };
+    const char *text = a->cells.text;
     const ki_cell *cells = a->cells.cells;
-    const bool utc = a->reading.utc,
-               has_lanes = kind >= QUICK_SHORT_INTEGER && kind <= QUICK_REAL32;
+    const spelling how = {a->reading.decimal_comma ? ',' : '.', a->reading.utc,
+                          a->reading.type == KI_FLOAT32};
+    const bool has_lanes = kind >= QUICK_EXACT_INTEGER && kind <= QUICK_REAL;
     ki_value *next = values_of(a);
-    size_t lanes_from = a->converter->simd ? 0 : SIZE_MAX;
+    ki_cell above = {0}; /* the last that gave a value */
+    size_t lanes_from = a->converter->simd ? 0 : SIZE_MAX, pause = SHORTEST_PAUSE;
     for (size_t row = 0, rows = a->cells.count; row < rows; row++) {
         if (has_lanes && row >= lanes_from && cells[row].size) {
-            size_t count = read_lanes(a, kind, row, mark, next);
+            size_t count = read_lanes(a, kind, row, how, next);
             next += count;
             row += count;
             if (row == rows)
                 break;
-            a->long_reals |= cells[row].size > 9;
-            if (count < SHORTEST_GOOD_RUN) /* such cells are cheaper one by one */
-                lanes_from = row + PAUSE;
+            a->long_cells |= cells[row].size > 8 + (kind == QUICK_REAL);
+            /* Short runs are cheaper one by one. */
+            pause = count < SHORTEST_GOOD_RUN ? 2 * pause : SHORTEST_PAUSE;
+            lanes_from = row + pause - SHORTEST_PAUSE;
         }
         ki_span cell = {text + cells[row].start, cells[row].size};
         ki_value value;
-        if (KI_LIKELY(cell.size && read_quickly(kind, cell.data, cell.size, mark, utc, &value))) {
-            *next++ = value;
-            continue;
+        if (kind >= QUICK_DATE && !a->evidence.padded && same_as_above(text, cells[row], above)) {
+            value = next[-1];
+        } else if (KI_UNLIKELY(!cell.size || !read_quickly(kind, cell, how, &value))) {
+            ki_cell_outcome result =
+                cell.size ? read_slowly(a, kind, cell, how, next) : KI_NO_VALUE;
+            if (result == KI_OVERTURNED)
+                return false;
+            if (result == KI_NO_VALUE) {
+                ki_attempt_mark_null(a, row);
+                continue;
+            }
+            value = *next;
         }
-        outcome result = cell.size ? read_slowly(a, cell, next) : NO_VALUE;
-        if (result == OVERTURNED)
-            return false;
-        if (result == STORED)
-            next++;
-        else
-            ki_attempt_mark_null(a, a->rows ? a->rows[row] : row);
+        *next++ = value;
+        above = cells[row];
     }
     a->count = (size_t)(next - values_of(a));
     return true;
@@ -153,68 +156,27 @@ static quick_kind pick_quick(const ki_attempt *a) {
     if (type == KI_BOOL)
         return QUICK_BOOL;
     if (ki_type_is_integer(type))
-        return ki_all(facts, KI_NOT_FLOAT) ? QUICK_INTEGER : QUICK_SHORT_INTEGER;
+        return ki_all(facts, KI_NOT_FLOAT) ? QUICK_INTEGER : QUICK_EXACT_INTEGER;
     if (ki_type_is_time(type))
         return a->reading.by_format ? QUICK_NONE : type == KI_DATE ? QUICK_DATE : QUICK_TIMESTAMP;
-    if (mark_is_settled(facts))
-        return type == KI_FLOAT32 ? QUICK_REAL32 : QUICK_REAL;
-    return type == KI_FLOAT64 && (facts & KI_HAS_POINT) ? QUICK_THOUSANDS : QUICK_NONE;
-}
-
-/* The commonest of ki_is_null_like(), without a branch. */
-KI_INLINE bool is_na(const char *text, ki_cell cell) {
-    uint64_t word = ki_first_digits(ki_load64(text + cell.start), KI_MIN(cell.size, 8));
-    const uint64_t na = ki_load64("\0\0\0\0\0\0NA"), nan = ki_load64("\0\0\0\0\0nan"),
-                   mixed = ki_load64("\0\0\0\0\0NaN");
-    return ((cell.size == 2) & (word == na)) |
-           ((cell.size == 3) & ((word == nan) | (word == mixed)));
-}
-
-/* Where nulls are many, taking them out first costs less than the branches that they upset. */
-KI_INLINE void take_out_nulls(ki_attempt *a) {
-    enum { SAMPLE = 32, MANY = 3 };
-    const ki_cells all = a->cells;
-    size_t empty = 0, na = 0, kept = 0;
-    for (size_t row = 0; all.count >= 4 * SAMPLE && row < SAMPLE; row++) {
-        empty += !all.cells[row].size;
-        na += all.cells[row].size - 2 < 2 && is_na(all.text, all.cells[row]);
-    }
-    if (empty + na < MANY)
-        return;
-    ki_cell *cells = (ki_cell *)a->converter->kept.data;
-    uint32_t *rows = (uint32_t *)(cells + all.count);
-    size_t null_like = 0;
-    for (size_t first = 0; first < all.count; first += 8) {
-        unsigned bits = 0;
-        for (size_t row = first; row < KI_MIN(first + 8, all.count); row++) {
-            bool token = na && is_na(all.text, all.cells[row]),
-                 keep = !token & (all.cells[row].size != 0);
-            cells[kept] = all.cells[row];
-            rows[kept] = (uint32_t)row;
-            bits |= (unsigned)keep << (row - first);
-            kept += keep;
-            null_like += token;
-        }
-        a->valid[first / 8] = (uint8_t)bits;
-    }
-    a->evidence.null_like = null_like;
-    a->cells = (ki_cells){all.text, cells, kept};
-    a->rows = rows;
+    if (ki_mark_is_settled(facts))
+        return QUICK_REAL;
+    return facts & KI_HAS_POINT ? QUICK_THOUSANDS : QUICK_WHOLE_REAL;
 }
 
 KI_VECTORIZED static bool read_typed(ki_attempt *a) {
-    take_out_nulls(a);
+    ki_attempt_take_out_nulls(a, true);
 #define CASE(kind)                                                                                 \
     case kind:                                                                                     \
         return read_cells(a, kind)
     switch (pick_quick(a)) {
         CASE(QUICK_NONE);
         CASE(QUICK_BOOL);
-        CASE(QUICK_SHORT_INTEGER);
+        CASE(QUICK_EXACT_INTEGER);
         CASE(QUICK_INTEGER);
         CASE(QUICK_REAL);
-        CASE(QUICK_REAL32);
         CASE(QUICK_THOUSANDS);
+        CASE(QUICK_WHOLE_REAL);
         CASE(QUICK_DATE);
         CASE(QUICK_TIMESTAMP);
     }

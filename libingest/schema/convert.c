@@ -6,12 +6,14 @@
 #include "schema/width.h"
 
 void ki_apply_cell_flags(const ki_rules *rules, ki_cells *cells) {
-    for (size_t row = 0; (rules->trim || rules->nulls.count) && row < cells->count; row++) {
-        ki_span cell = ki_cell_text(cells, row);
-        if (ki_is_named_null(cell, rules))
-            cell.size = 0;
-        if (rules->trim)
-            cell = ki_span_trim(cell);
+    for (size_t i = 0; i < rules->nulls.count; i++) {
+        ki_span token = ki_span_of(rules->nulls.items[i]);
+        for (size_t row = 0; row < cells->count; row++)
+            if (ki_is_token(ki_cell_text(cells, row), token))
+                cells->cells[row].size = 0;
+    }
+    for (size_t row = 0; rules->trim && row < cells->count; row++) {
+        ki_span cell = ki_span_trim(ki_cell_text(cells, row));
         cells->cells[row] = (ki_cell){(uint32_t)(cell.data - cells->text), (uint32_t)cell.size};
     }
 }

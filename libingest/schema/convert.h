@@ -4,6 +4,11 @@
 #include "column/vector.h"
 #include "schema/evidence.h"
 
+typedef struct {
+    ki_span cell;
+    ki_value value;
+} ki_judged;
+
 /* One for each thread. Zero is ready, once ki_decimal_prepare() has run. */
 typedef struct {
     bool simd; /* the kernel is not the scalar one */
@@ -11,6 +16,7 @@ typedef struct {
     ki_buffer valid;
     ki_buffer cells;
     ki_buffer kept;
+    ki_judged judged[64]; /* by hash */
 } ki_converter;
 
 typedef struct {

@@ -63,8 +63,12 @@ static bool fill_text(ki_span fill, ki_vector *vector, ki_arena *arena) {
 
 static bool fill_values(ki_value fill, ki_value *values, ki_vector *vector, ki_arena *arena) {
     ki_vector_get_values(vector, values);
-    for (size_t row = vector->rows, index = vector->count; row > index; row--)
-        values[row - 1] = ki_vector_has_value(vector, row - 1) ? values[--index] : fill;
+    const ki_vector old = *vector;
+    for (size_t row = old.rows, index = old.count; row > index; row--) {
+        uint64_t there = ki_vector_has_value(&old, row - 1), mask = 0 - there;
+        index -= there;
+        values[row - 1].bits = (values[index].bits & mask) | (fill.bits & ~mask);
+    }
     vector->count = vector->rows;
     return ki_vector_set_values(vector, values, arena);
 }

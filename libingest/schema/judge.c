@@ -24,11 +24,9 @@ bool ki_is_null_like(ki_span cell) {
 }
 
 bool ki_is_named_null(ki_span cell, const ki_rules *rules) {
-    for (size_t i = 0; i < rules->nulls.count; i++) {
-        ki_span token = ki_span_of(rules->nulls.items[i]);
-        if (ki_span_equal(cell, token) || ki_span_equal(ki_span_trim(cell), token))
+    for (size_t i = 0; i < rules->nulls.count; i++)
+        if (ki_is_token(cell, ki_span_of(rules->nulls.items[i])))
             return true;
-    }
     return false;
 }
 

@@ -10,6 +10,16 @@ static inline bool ki_is_null(ki_span cell) {
 
 /* NA and its like, and blanks: null only where the column is otherwise typed. `cell` is trimmed. */
 bool ki_is_null_like(ki_span cell);
+static inline bool ki_is_token(ki_span cell, ki_span token) {
+    ki_span trimmed = ki_span_trim(cell);
+    /* A size or a last byte that differs spares the rest, with one well predicted branch. */
+    if (trimmed.size == cell.size && token.size && cell.size &&
+        ((cell.size ^ token.size) |
+         (size_t)(cell.data[cell.size - 1] ^ token.data[token.size - 1])))
+        return false;
+    return ki_span_equal(cell, token) || ki_span_equal(trimmed, token);
+}
+
 /* Whether --null names it. */
 bool ki_is_named_null(ki_span cell, const ki_rules *rules);
 

@@ -143,7 +143,7 @@ static void lanes_are_right_or_decline(void **state) {
         skip();
     enum { CELLS = 4, ROOM = 64 };
     uint64_t seed = 4;
-    size_t taken[3] = {0};
+    size_t taken[KI_LANES_LONG_REAL + 1] = {0};
     for (int i = 0; i < 400000; i++) {
         char text[CELLS * ROOM + KI_SLACK] = {0};
         ki_cell spans[CELLS];
@@ -151,7 +151,7 @@ static void lanes_are_right_or_decline(void **state) {
             spans[k] = (ki_cell){k * ROOM, (uint32_t)random_cell(text + (size_t)k * ROOM, &seed)};
         assert_lanes_right(&(ki_cells){text, spans, CELLS}, taken);
     }
-    assert_true(taken[0] > 40000 && taken[1] > 100000 && taken[2] > 200000);
+    assert_true(taken[0] > 40000 && taken[1] > 50000 && taken[2] > 100000 && taken[3] > 200000);
 }
 
 static void integers_print_back(void **state) {

@@ -32,17 +32,26 @@ static void both_read_known_text(void **state) {
 
 static void random_text(const ki_layout *layout, uint64_t *seed, ki_buffer *out) {
     static const char *const fields[] = {
-        "",        "",
-        " ",       "1",
-        "h",       "\"\"",
-        "\"a,b\"", "\"a\"\"\nb\"",
-        " \"x\"",  "a field that is long enough to cross from one mask of 64 bytes to the next"};
-    static const char *const noise[] = {"\"", "\",\"", "\r",   "\r\r", "\n",
-                                        ",",  " ",     "\"\r", "\r\n", "\xEF\xBB\xBF"};
+        "",
+        "",
+        " ",
+        "1",
+        "h",
+        "\"\"",
+        "\"a,b\"",
+        "\"a\"\"\nb\"",
+        "5'1\" \"\"",
+        "\"a\\\"\\\\\"",
+        "a\\,\\\n",
+        " \"x\"",
+        "a field that is long enough to cross from one mask of 64 bytes to the next"};
+    static const char *const noise[] = {"\"", "\",\"",  "\r",   "\r\r", "\n",
+                                        ",",  " ",      "\"\r", "\r\n", "\xEF\xBB\xBF",
+                                        "\\", "\\\\\\", "\t",   ";"};
     size_t calm = 1 + random_below(seed, 60);
     for (size_t rows = random_below(seed, 60); rows; rows--) {
         for (size_t i = 0; i < layout->usual_fields; i++) {
-            ki_buffer_text(out, i ? "," : "");
+            ki_buffer_text(out, i ? layout->dialect.delimiter : "");
             ki_buffer_text(
                 out, i < layout->names.count ? fields[random_below(seed, KI_COUNT(fields))] : "");
             if (!random_below(seed, calm))
@@ -58,11 +67,9 @@ static void random_text(const ki_layout *layout, uint64_t *seed, ki_buffer *out)
 static void kernels_and_block_sizes_agree(void **state) {
     (void)state;
     uint64_t seed = 1;
-    for (int round = 0; round < 4000; round++) {
+    for (int round = 0; round < 6000; round++) {
         size_t columns = 1 + random_below(&seed, MOST_COLUMNS), fields = columns + (round % 5 == 0);
-        ki_layout layout = {.dialect = {",", 1, .skip_space = round % 7 == 0,
-                                        .quote = round % 11 ? '"' : 0,
-                                        .newline = round % 13 ? '\n' : '\r'},
+        ki_layout layout = {.dialect = some_dialect((unsigned)random_below(&seed, 256)),
                             .names.count = columns,
                             .usual_fields = fields,
                             .most_fields = fields,
@@ -73,7 +80,7 @@ static void kernels_and_block_sizes_agree(void **state) {
         ki_span span = {ki_buffer_string(&text), text.size};
         bool pad = round % 3 == 0;
         char *expected = describe_scan(span, &layout, KI_KERNEL_SCALAR, pad, 100000);
-        assert_string_not_equal(expected, "refused");
+        assert_true(layout.dialect.quote_on_trial || strcmp(expected, "refused"));
         const size_t sizes[] = {100000, 1 + random_below(&seed, 300), 1 + random_below(&seed, 20)};
         for (size_t i = 0; i < KI_COUNT(sizes); i++) {
             char *found = describe_scan(

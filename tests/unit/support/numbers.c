@@ -47,7 +47,7 @@ void assert_lanes_right(const ki_cells *cells, size_t *taken) {
     for (ki_lanes_kind kind = KI_LANES_INTEGER; values && kind <= KI_LANES_LONG_REAL; kind++) {
         size_t count = ki_lanes_read(kind, cells, 0, '.', values);
         for (size_t k = 0; k < count; k++, taken[kind]++) {
-            if (kind == KI_LANES_INTEGER)
+            if (kind <= KI_LANES_LONG_INTEGER)
                 assert_plain_integer(ki_cell_text(cells, k), values[k].integer);
             else
                 assert_plain_real(ki_cell_text(cells, k), values[k]);

@@ -33,12 +33,14 @@ char *describe_scan(ki_span text, const ki_layout *layout, ki_kernel kernel, boo
                             .path = "test",
                             .kernel = kernel,
                             .pad = pad,
+                            .defers = true,
                             .first_rows = 1000};
     ki_block block = {0};
     size_t columns = layout->names.count, repeats = 0;
     ki_buffer *parts = calloc(columns + 1, sizeof *parts), all = {0};
     assert_non_null(parts);
     while (!reader.ended && ki_csv_next(&reader, block_size, &block, &err) == KINGEST_OK) {
+        assert_ok(ki_csv_split_late(&reader, &block, &err));
         describe_block(&block, parts, &parts[columns]);
         repeats += ki_block_repeats(&block);
     }
@@ -56,6 +58,20 @@ char *describe_scan(ki_span text, const ki_layout *layout, ki_kernel kernel, boo
     ki_csv_reader_free(&reader);
     ki_block_free(&block);
     return ki_buffer_take(&all);
+}
+
+ki_dialect some_dialect(unsigned bits) {
+    static const char *const delimiters[] = {",", ",", ",", "\t", ",,", ",;,", ",;,;,;,;,;,;,;,",
+                                             ","};
+    const char *delimiter = delimiters[bits & 7];
+    ki_dialect dialect = {.delimiter_size = strlen(delimiter),
+                          .skip_space = (bits & 7) == 7,
+                          .quote_on_trial = *delimiter == '\t'};
+    memcpy(dialect.delimiter, delimiter, dialect.delimiter_size);
+    dialect.escape = bits & 8 ? '\\' : 0;
+    dialect.quote = (bits >> 4 & 3) || dialect.quote_on_trial ? '"' : 0;
+    dialect.newline = bits >> 6 & 3 ? '\n' : '\r';
+    return dialect;
 }
 
 ki_kernel best_kernel(void) {
