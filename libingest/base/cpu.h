@@ -36,7 +36,8 @@ KI_INLINE unsigned ki_bit_width(uint64_t value) {
     return value ? 64 - (unsigned)__builtin_clzll(value) : 0;
 }
 
-typedef enum { KI_KERNEL_SCALAR, KI_KERNEL_AVX2, KI_KERNEL_NEON } ki_kernel;
+/* A processor runs these up to some point. The second is AVX2 or NEON. */
+typedef enum { KI_KERNEL_SCALAR, KI_KERNEL_SIMD, KI_KERNEL_AVX512 } ki_kernel;
 
 const char *ki_kernel_name(ki_kernel kernel);
 /* The kernel called `name`, or for NULL the best that this processor runs. */

@@ -1,6 +1,7 @@
 /* The usual numbers, several cells at a time. */
 #pragma once
 
+#include "base/cpu.h"
 #include "column/vector.h"
 
 typedef enum {
@@ -12,5 +13,5 @@ typedef enum {
 
 /* Reads cells from `row` on for as long as they are all of the kind, and
  * returns how many. Real numbers are correctly rounded doubles. Needs a SIMD kernel. */
-size_t ki_lanes_read(ki_lanes_kind kind, const ki_cells *cells, size_t row, char mark,
-                     ki_value *out);
+size_t ki_lanes_read(ki_kernel kernel, ki_lanes_kind kind, const ki_cells *cells, size_t row,
+                     char mark, ki_value *out);

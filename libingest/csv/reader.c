@@ -117,7 +117,7 @@ static ki_skim find_independent(const ki_csv_reader *reader, const ki_buffer *te
         parser->offset < parser->broken_until || reader->waiting_bare_rows ||
         reader->first_rows < KI_ROWS_THAT_PROVE_A_DIALECT)
         return (ki_skim){0};
-    ki_skim skim = ki_skim_records(dialect, text->data, text->size);
+    ki_skim skim = ki_skim_records(reader->kernel, dialect, (ki_span){text->data, text->size});
     bool independent = skim.size > text->size / 2 && skim.records <= MOST_UNSPLIT_RECORDS &&
                        !(dialect->quote_on_trial && skim.lines > skim.records) &&
                        ends_in_data(dialect, text->data, skim.size);

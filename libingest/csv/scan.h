@@ -18,7 +18,7 @@ typedef struct {
     bool breaks;  /* some field may have a line break */
 } ki_scan;
 
-void ki_scan_records(const ki_dialect *dialect, ki_scan *scan);
+void ki_scan_records(ki_kernel kernel, const ki_dialect *dialect, ki_scan *scan);
 
 /* The whole records at the start of a text, up to the first with broken quoting. */
 typedef struct {
@@ -28,4 +28,4 @@ typedef struct {
 } ki_skim;
 
 /* Several times as fast as finding marks. The text is as for a scan. */
-ki_skim ki_skim_records(const ki_dialect *dialect, const char *text, size_t size);
+ki_skim ki_skim_records(ki_kernel kernel, const ki_dialect *dialect, ki_span text);

@@ -180,7 +180,7 @@ static bool take_scanned(splitter *s) {
     };
     if (!scan.marks || !scan.line_ends)
         return false;
-    ki_scan_records(&s->layout->dialect, &scan);
+    ki_scan_records(s->reader->kernel, &s->layout->dialect, &scan);
     block->marks.size +=
         (scan.record_count ? scan.line_ends[scan.record_count - 1] + 1 : 0) * sizeof(uint32_t);
     block->quotes |= scan.quotes;

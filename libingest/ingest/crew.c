@@ -13,7 +13,7 @@ kingest_status ki_crew_init(ki_crew *crew, ki_settings *settings, ki_watch *watc
     if (!crew->workers)
         return ki_out_of_memory(err);
     for (ki_worker *worker = crew->workers; worker < crew->workers + settings->threads; worker++) {
-        worker->converter.simd = settings->kernel != KI_KERNEL_SCALAR;
+        worker->converter.kernel = settings->kernel;
         worker->scratch.pool = &crew->scratch_pool;
         worker->encoder.pages.level = (int)settings->options.level;
         for (size_t i = 0; i < KI_MOST_LANES; i++)

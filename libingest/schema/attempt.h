@@ -42,10 +42,14 @@ typedef enum { KI_STORED, KI_NO_VALUE, KI_OVERTURNED } ki_cell_outcome;
 /* Reads a cell in any spelling. */
 ki_cell_outcome ki_attempt_read_cell(ki_attempt *a, ki_span cell, ki_value *value);
 
-/* Whether no later number can change which mark is the decimal one. */
-static inline bool ki_mark_is_settled(ki_facts facts) {
+/* Whether no later number can change which mark is the decimal one. Under a type that the user set,
+ * 12,5 stays a misfit where it may be a list, whatever the other cells show. */
+static inline bool ki_mark_is_settled(const ki_attempt *a) {
+    const ki_rules *rules = a->job->rules;
+    ki_facts facts = a->evidence.facts;
+    bool may_be_list = rules->set && !rules->semicolons && !rules->decimal;
     return (facts & KI_HAS_FRACTION) &&
-           (ki_all(facts, KI_NOT_POINT) || ki_all(facts, KI_NOT_COMMA));
+           (ki_all(facts, KI_NOT_COMMA) || (ki_all(facts, KI_NOT_POINT) && !may_be_list));
 }
 
 /* Reading gives false if the try must start again; storing, if memory runs out. */

@@ -10,7 +10,7 @@
 static bool read_settled_real(const ki_attempt *a, ki_span cell, ki_value *value) {
     ki_number n;
     return ki_number_parse(cell, a->reading.decimal_comma ? ',' : '.', &n) && !n.leading_zero &&
-           (n.has_mark || n.has_exponent ? ki_mark_is_settled(a->evidence.facts)
+           (n.has_mark || n.has_exponent ? ki_mark_is_settled(a)
                                          : cell.size <= 15 && !n.plus && !n.grouped) &&
            ki_number_to_real(&n, a->reading.type, &value->real);
 }

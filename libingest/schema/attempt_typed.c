@@ -92,7 +92,7 @@ KI_INLINE size_t read_lanes(ki_attempt *a, quick_kind kind, size_t row, spelling
     bool real = kind == QUICK_REAL;
     ki_lanes_kind lanes = a->long_cells ? (real ? KI_LANES_LONG_REAL : KI_LANES_LONG_INTEGER)
                                         : (real ? KI_LANES_SHORT_REAL : KI_LANES_INTEGER);
-    size_t count = ki_lanes_read(lanes, &a->cells, row, how.mark, out);
+    size_t count = ki_lanes_read(a->converter->kernel, lanes, &a->cells, row, how.mark, out);
     for (size_t i = 0; (real ? how.single : a->long_cells) && i < count; i++)
         if (!finish(kind, how.single, &out[i]))
             return i;
@@ -114,7 +114,8 @@ KI_INLINE bool read_cells(ki_attempt *a, quick_kind kind) {
     const bool has_lanes = kind >= QUICK_EXACT_INTEGER && kind <= QUICK_REAL;
     ki_value *next = values_of(a);
     ki_cell above = {0}; /* the last that gave a value */
-    size_t lanes_from = a->converter->simd ? 0 : SIZE_MAX, pause = SHORTEST_PAUSE;
+    size_t lanes_from = a->converter->kernel == KI_KERNEL_SCALAR ? SIZE_MAX : 0,
+           pause = SHORTEST_PAUSE;
     for (size_t row = 0, rows = a->cells.count; row < rows; row++) {
         if (has_lanes && row >= lanes_from && cells[row].size) {
             size_t count = read_lanes(a, kind, row, how, next);
@@ -159,7 +160,7 @@ static quick_kind pick_quick(const ki_attempt *a) {
         return ki_all(facts, KI_NOT_FLOAT) ? QUICK_INTEGER : QUICK_EXACT_INTEGER;
     if (ki_type_is_time(type))
         return a->reading.by_format ? QUICK_NONE : type == KI_DATE ? QUICK_DATE : QUICK_TIMESTAMP;
-    if (ki_mark_is_settled(facts))
+    if (ki_mark_is_settled(a))
         return QUICK_REAL;
     return facts & KI_HAS_POINT ? QUICK_THOUSANDS : QUICK_WHOLE_REAL;
 }

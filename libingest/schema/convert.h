@@ -1,6 +1,7 @@
 /* From cells to a typed vector, judging them on the way. */
 #pragma once
 
+#include "base/cpu.h"
 #include "column/vector.h"
 #include "schema/evidence.h"
 
@@ -11,7 +12,7 @@ typedef struct {
 
 /* One for each thread. Zero is ready, once ki_decimal_prepare() has run. */
 typedef struct {
-    bool simd; /* the kernel is not the scalar one */
+    ki_kernel kernel;
     ki_buffer values;
     ki_buffer valid;
     ki_buffer cells;

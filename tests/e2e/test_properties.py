@@ -14,6 +14,7 @@ from tables import as_csv, exactly, ingest_one, ingest_text
 
 KERNELS = ["scalar"]
 KERNELS += ["avx2"] * ("avx2" in Path("/proc/cpuinfo").read_text())
+KERNELS += ["avx512"] * ("avx512_vbmi2" in Path("/proc/cpuinfo").read_text())
 KERNELS += ["neon"] * (platform.machine() == "aarch64")
 PIECES = [*"abcXYZ ,;|'\"\\#é青🙂", '""', "NA", "007", "word " * 15]
 

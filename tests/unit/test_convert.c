@@ -6,7 +6,7 @@
 #include "schema/judge.h"
 #include "support/scans.h"
 
-enum { MOST_ROWS = 200 };
+enum { MOST_ROWS = 200, ROUNDS = 20000 };
 
 /* # is any digit, ! one from 1, ? a digit or nothing, ~ a minus or nothing, and ^ a sign. */
 static const char *const spellings[] = {
@@ -103,9 +103,9 @@ static ki_rules random_rules(uint64_t *seed) {
 
 static void assert_read_alike(ki_facts found, ki_facts expected, const ki_rules *rules) {
     ki_reading a = ki_decide(found, rules, false), b = ki_decide(expected, rules, false);
-    assert_int_equal(a.type, b.type);
-    assert_true(a.decimal_comma == b.decimal_comma && a.month_first == b.month_first &&
-                a.by_format == b.by_format && a.utc == b.utc);
+    if (a.type != b.type || a.decimal_comma != b.decimal_comma || a.month_first != b.month_first ||
+        a.by_format != b.by_format || a.utc != b.utc)
+        fail_msg("the facts are %#x, not %#x", found, expected);
 }
 
 static void assert_values_judged(const ki_cells *cells, const ki_conversion *job,
@@ -138,7 +138,7 @@ static void shortcuts_agree_with_the_judge(void **state) {
     ki_pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
     ki_arena arena = {.pool = &pool};
     kingest_error err;
-    for (int round = 0; round < 20000; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         ki_buffer text = {0};
         ki_cell spans[MOST_ROWS];
         size_t rows = random_column(&seed, &text, spans);
@@ -149,7 +149,7 @@ static void shortcuts_agree_with_the_judge(void **state) {
         for (size_t row = 0; row < rows; row++)
             facts |= ki_judge_any(ki_cell_text(&cells, row), &rules);
         ki_vector vector;
-        converter.simd = round % 4 && best_kernel() != KI_KERNEL_SCALAR;
+        converter.kernel = (ki_kernel)random_below(&seed, best_kernel() + 1);
         assert_ok(ki_convert(&converter, &job, &cells, &arena, &vector, &err));
         assert_read_alike(job.evidence.facts, facts, &rules);
         typed[vector.type]++;

@@ -141,17 +141,36 @@ static void lanes_are_right_or_decline(void **state) {
     (void)state;
     if (best_kernel() == KI_KERNEL_SCALAR)
         skip();
-    enum { CELLS = 4, ROOM = 64 };
+    enum { CELLS = 8, ROOM = 64 };
     uint64_t seed = 4;
     size_t taken[KI_LANES_LONG_REAL + 1] = {0};
-    for (int i = 0; i < 400000; i++) {
+    for (int i = 0; i < 200000; i++) {
         char text[CELLS * ROOM + KI_SLACK] = {0};
         ki_cell spans[CELLS];
         for (uint32_t k = 0; k < CELLS; k++)
             spans[k] = (ki_cell){k * ROOM, (uint32_t)random_cell(text + (size_t)k * ROOM, &seed)};
         assert_lanes_right(&(ki_cells){text, spans, CELLS}, taken);
     }
-    assert_true(taken[0] > 40000 && taken[1] > 50000 && taken[2] > 100000 && taken[3] > 200000);
+    assert_true(taken[0] > 20000 && taken[1] > 25000 && taken[2] > 50000 && taken[3] > 100000);
+}
+
+static void lanes_round_points_between_doubles(void **state) {
+    (void)state;
+    enum { CELLS = 8, ROOM = 32 };
+    uint64_t seed = 6;
+    size_t taken[KI_LANES_LONG_REAL + 1] = {0};
+    for (int i = 0; i < 20000; i++) {
+        char text[CELLS * ROOM + KI_SLACK] = {0};
+        ki_cell spans[CELLS];
+        for (uint32_t k = 0; k < CELLS; k++) {
+            double low = ldexp((double)(random_next(&seed) >> 11), -34 - i % 24);
+            long double middle = ((long double)low + nextafter(low, INFINITY)) / 2;
+            (void)snprintf(text + (size_t)k * ROOM, ROOM, "%.22Lf", middle);
+            spans[k] = (ki_cell){k * ROOM, 17 + (uint32_t)random_below(&seed, 8)};
+        }
+        assert_lanes_right(&(ki_cells){text, spans, CELLS}, taken);
+    }
+    assert_true(taken[KI_LANES_LONG_REAL] > 100000 || best_kernel() == KI_KERNEL_SCALAR);
 }
 
 static void integers_print_back(void **state) {
@@ -180,6 +199,7 @@ int main(void) {
         cmocka_unit_test(grouped_numbers_follow_their_mark),
         cmocka_unit_test(quick_readers_are_right_or_decline),
         cmocka_unit_test(lanes_are_right_or_decline),
+        cmocka_unit_test(lanes_round_points_between_doubles),
         cmocka_unit_test(integers_print_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

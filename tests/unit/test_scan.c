@@ -67,7 +67,7 @@ static void random_text(const ki_layout *layout, uint64_t *seed, ki_buffer *out)
 static void kernels_and_block_sizes_agree(void **state) {
     (void)state;
     uint64_t seed = 1;
-    for (int round = 0; round < 6000; round++) {
+    for (int round = 0; round < 3000; round++) {
         size_t columns = 1 + random_below(&seed, MOST_COLUMNS), fields = columns + (round % 5 == 0);
         ki_layout layout = {.dialect = some_dialect((unsigned)random_below(&seed, 256)),
                             .names.count = columns,
@@ -82,9 +82,9 @@ static void kernels_and_block_sizes_agree(void **state) {
         char *expected = describe_scan(span, &layout, KI_KERNEL_SCALAR, pad, 100000);
         assert_true(layout.dialect.quote_on_trial || strcmp(expected, "refused"));
         const size_t sizes[] = {100000, 1 + random_below(&seed, 300), 1 + random_below(&seed, 20)};
-        for (size_t i = 0; i < KI_COUNT(sizes); i++) {
-            char *found = describe_scan(
-                span, &layout, round % 10 || !i ? best_kernel() : KI_KERNEL_SCALAR, pad, sizes[i]);
+        for (size_t i = 0; i < KI_COUNT(sizes) * (best_kernel() + 1); i++) {
+            ki_kernel kernel = (ki_kernel)(i / KI_COUNT(sizes));
+            char *found = describe_scan(span, &layout, kernel, pad, sizes[i % KI_COUNT(sizes)]);
             assert_string_equal(found, expected);
             free(found);
         }

@@ -8,6 +8,9 @@
 #include "column/number.h"
 #include "column/print.h"
 #include "support/check.h"
+#include "support/scans.h"
+
+enum { LANES_KINDS = KI_LANES_LONG_REAL + 1 };
 
 uint64_t bits_of(double real) {
     return (ki_value){.real = real}.bits;
@@ -44,8 +47,10 @@ void assert_plain_real(ki_span cell, ki_value value) {
 
 void assert_lanes_right(const ki_cells *cells, size_t *taken) {
     ki_value *values = calloc(cells->count + 1, sizeof *values);
-    for (ki_lanes_kind kind = KI_LANES_INTEGER; values && kind <= KI_LANES_LONG_REAL; kind++) {
-        size_t count = ki_lanes_read(kind, cells, 0, '.', values);
+    for (size_t i = 0; values && i < (size_t)LANES_KINDS * best_kernel(); i++) {
+        ki_lanes_kind kind = (ki_lanes_kind)(i % LANES_KINDS);
+        ki_kernel kernel = (ki_kernel)(KI_KERNEL_SIMD + i / LANES_KINDS);
+        size_t count = ki_lanes_read(kernel, kind, cells, 0, '.', values);
         for (size_t k = 0; k < count; k++, taken[kind]++) {
             if (kind <= KI_LANES_LONG_INTEGER)
                 assert_plain_integer(ki_cell_text(cells, k), values[k].integer);
