@@ -108,6 +108,10 @@ static void count_vector(const job *j, const ki_vector *vector) {
             count_texts(j, texts, NULL, count);
             continue;
         }
+        if (ki_type_is_float(j->type)) { /* stored at full width */
+            count_numbers(j, (const ki_value *)vector->values + from, NULL, count, values);
+            continue;
+        }
         get_values(vector, from, count, values);
         if (j->type == KI_BOOL)
             count_bools(j, values, count);
@@ -216,6 +220,9 @@ bool ki_profile_add(ki_profile *profile, ki_profiler *profiler, const ki_column 
                                   .max = key_of(j.type, j.type, column->max)};
     if (!ki_profile_admit(profile, &figures))
         return true;
+    /* The sketch has left the cache since the last chunk, and comes back sooner in order. */
+    for (size_t at = 0; at < profile->sketch.size && column->count > KI_PROFILE_BATCH; at += 64)
+        __builtin_prefetch(profile->sketch.data + at);
     if (dictionary)
         count_dictionary(&j, dictionary, column->count);
     for (size_t i = 0; i < column->vector_count && !dictionary; i++)

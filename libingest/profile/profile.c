@@ -11,7 +11,7 @@
 /* How many values the tally and the sample each hold. These sizes keep the profiles of 2,500
  * columns within about 60 MB. */
 static size_t capacity(const ki_profile *p) {
-    size_t halvings = ki_bit_width((p->columns - 1) / (p->figures.type == KI_STRING ? 16 : 64));
+    size_t halvings = ki_bit_width((p->columns - 1) / (p->figures.type == KI_STRING ? 16 : 32));
     return (size_t)8192 >> KI_MIN(halvings, p->figures.type == KI_STRING ? 6 : 4);
 }
 

@@ -39,8 +39,8 @@ KI_INLINE uint32_t mix(uint32_t word) {
 KI_VECTORIZED static void hash_keys(const ki_value *restrict keys, size_t count, uint32_t mask,
                                     uint32_t *restrict places, uint32_t *restrict ranks) {
     for (size_t i = 0; i < count; i++) {
-        uint32_t high = (uint32_t)(keys[i].bits >> 32) + 0x9E3779B9U;
-        uint32_t low = mix((uint32_t)keys[i].bits ^ mix(high));
+        uint32_t high = (uint32_t)(keys[i].bits >> 32) * 0x9E3779B9U + 1;
+        uint32_t low = mix((uint32_t)keys[i].bits ^ high ^ (high >> 15));
         high = mix(high + low) | 1U << (RANKS - 2);
         union {
             float real;
