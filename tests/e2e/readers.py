@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+SPARK_ENVIRONMENT = {"SPARK_LOCAL_IP": "127.0.0.1", "LC_ALL": "C.UTF-8"}
 SPARK_SETTINGS = {
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
@@ -27,7 +28,7 @@ def spark_session():
     """One for the whole test run, as it takes seconds to start. It ends with this process."""
     from pyspark.sql import SparkSession
 
-    with mock.patch.dict(os.environ, SPARK_LOCAL_IP="127.0.0.1", LC_ALL="C.UTF-8"):
+    with mock.patch.dict(os.environ, SPARK_ENVIRONMENT):
         return SparkSession.builder.master("local[1]").config(map=SPARK_SETTINGS).getOrCreate()
 
 
