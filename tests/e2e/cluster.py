@@ -49,7 +49,8 @@ def start(home):
         "spark.scheduler.minRegisteredResourcesRatio": "1",
     }
     SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
-    session().sparkContext.setLogLevel("INFO")
+    for level in "WARN", "INFO":  # only a change of level lifts PySpark's filter on the log
+        session().sparkContext.setLogLevel(level)
     sys.path.append(str(ROOT / "packaging/spark"))  # too late for the executors to see
 
 
