@@ -87,6 +87,8 @@ class _Job:
 
     def stage(self, task: tuple[str, str]) -> list[str]:
         """Runs on an executor, where an exception means a retry. Returns what to tell the user."""
+        # Before each task PySpark has every importer in here list its zip again, in about 0.1 s.
+        sys.path_importer_cache.clear()
         source, member = task
         for path in self.program, self.out:
             if not os.path.exists(path):

@@ -110,7 +110,7 @@ class Cluster:
     def call(self, kingest, function, *arguments):
         """Calls one of the functions above in the driver, in the folder and home of `kingest`."""
         call = self.driver.submit(as_user, kingest.folder, kingest.env, function, *arguments)
-        return call.result(timeout=300)
+        return call.result(timeout=600)
 
     def logs(self):
         """The driver's, the executors', and the events, which are all that the UI shows."""
