@@ -6,7 +6,9 @@ set -euo pipefail
 # shellcheck source=tests/tools.sh
 source "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
 
-USUAL_PARTS=(lint unit e2e sanitize clang tidy)
+TESTING_PARTS=(unit e2e sanitize)
+CHECKING_PARTS=(lint clang tidy)
+USUAL_PARTS=("${TESTING_PARTS[@]}" "${CHECKING_PARTS[@]}")
 OPTIONAL_PARTS=(arm64 oldest thread long)
 
 UNIT_PACKAGES=("${BUILD_PACKAGES[@]}" ccache libcmocka-dev)
@@ -24,7 +26,7 @@ sources() {
 prepare() {
     local flags=-Werror options=()
     case $1 in
-    sanitize) flags=-O1 options=(-DKINGEST_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug) ;;
+    sanitize) flags='-O1 -g1' options=(-DKINGEST_SANITIZE=ON -DCMAKE_BUILD_TYPE=None) ;;
     thread) flags='-O1 -fsanitize=thread' options=(-DCMAKE_BUILD_TYPE=Debug) ;;
     clang) options=(-DCMAKE_C_COMPILER=clang -DKINGEST_ISAL=OFF) ;;
     oldest) options=(-DCMAKE_C_COMPILER=gcc-11 -DCMAKE_PREFIX_PATH="$TOOLS/oldest") ;;
@@ -103,10 +105,10 @@ part_clang() {
 
 part_tidy() {
     install_packages clang-tidy
-    prepare strict
+    prepare tidy
     local log=$TOOLS/clang-tidy.log
     sources -name '*.c' -not -path 'examples/*' |
-        xargs -n 4 -P "$(nproc)" clang-tidy -p "$TOOLS/build/strict" --quiet 2>"$log" ||
+        xargs -n 4 -P "$(nproc)" clang-tidy -p "$TOOLS/build/tidy" --quiet 2>"$log" ||
         die "clang-tidy failed; see above and $log"
 }
 
@@ -158,6 +160,34 @@ get_ready() {
     wait
 }
 
+# Each part runs in a shell of its own, so that its first error stops it and no other.
+run_parts() {
+    set +e
+    for part; do
+        say "Part $part"
+        started=$SECONDS
+        (
+            set -e
+            "part_$part"
+        )
+        status=$?
+        ((status == 0)) || printf ' %s' "$part" >>"$failures"
+        say "Part $part took $((SECONDS - started)) s"
+    done
+}
+
+# The tests often wait, on servers and on the disk. The checks use the processor meanwhile.
+run_usual_parts() {
+    get_ready
+    {
+        renice 19 "$BASHPID" >/dev/null
+        run_parts "${CHECKING_PARTS[@]}"
+    } &>"$TOOLS/checks.log" &
+    run_parts "${TESTING_PARTS[@]}"
+    wait $! || printf ' checks' >>"$failures"
+    cat "$TOOLS/checks.log"
+}
+
 parts=()
 while (($#)) && [[ $1 != -- ]]; do
     [[ $(type -t "part_$1") == function ]] ||
@@ -170,23 +200,13 @@ pytest_args=("${@:2}")
 cd "$ROOT"
 export PATH=$PATH:/usr/sbin
 export CCACHE_DIR=$TOOLS/ccache CCACHE_BASEDIR=$ROOT CCACHE_SLOPPINESS=locale
-if ((${#parts[@]} == 0)); then
-    parts=("${USUAL_PARTS[@]}")
-    get_ready
+mkdir -p "$TOOLS"
+failures=$TOOLS/failures
+: >"$failures"
+if ((${#parts[@]})); then
+    run_parts "${parts[@]}"
+else
+    run_usual_parts
 fi
-failed=()
-# Each part runs in a shell of its own, so that its first error stops it and no other.
-set +e
-for part in "${parts[@]}"; do
-    say "Part $part"
-    started=$SECONDS
-    (
-        set -e
-        "part_$part"
-    )
-    status=$?
-    ((status == 0)) || failed+=("$part")
-    say "Part $part took $((SECONDS - started)) s"
-done
-((${#failed[@]} == 0)) || die "failed: ${failed[*]}"
-say "Every part passed in $SECONDS s: ${parts[*]}"
+[[ ! -s $failures ]] || die "failed:$(<"$failures")"
+say "Every part passed in $SECONDS s: ${parts[*]:-${USUAL_PARTS[*]}}"
