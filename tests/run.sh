@@ -138,7 +138,7 @@ part_oldest() {
         from_conda_forge "$TOOLS/oldest" isa-l=2.30 libarchive=3.5 libcurl=7.82 zstd=1.4.8
     rm -f "$TOOLS/oldest/include/iconv.h" # it would hide the C library's
     [[ -d $TOOLS/oldest-cmake ]] || from_conda_forge "$TOOLS/oldest-cmake" cmake=3.22
-    cmake() { "$TOOLS/oldest-cmake/bin/cmake" "$@"; }
+    PATH=$TOOLS/oldest-cmake/bin:$PATH
     run_units oldest
     "$TOOLS/build/oldest/kingest" --version | grep -x 'libcurl 7.82.0'
     objdump -T "$TOOLS/build/oldest/kingest" | (! grep -E 'GLIBC_2\.(3[6-9]|[4-9][0-9])')
