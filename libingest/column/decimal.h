@@ -44,8 +44,9 @@ KI_INLINE bool ki_decimal_wide(uint64_t digits, int64_t exponent, double *out) {
 KI_INLINE bool ki_decimal_to_double(uint64_t digits, int64_t exponent, double *out) {
     if (digits > (uint64_t)1 << 53 || exponent < -22 || exponent > 22)
         return digits && ki_decimal_wide(digits, exponent, out);
-    /* Both operands are exact, so the one operation rounds correctly. */
-    *out = exponent < 0 ? (double)digits / ki_exact_powers_of_ten[-exponent]
-                        : (double)digits * ki_exact_powers_of_ten[exponent];
+    /* The operands are exact and one power is 1, so there is one rounding. */
+    int64_t down = -exponent & (exponent >> 63);
+    *out = (double)(int64_t)digits * ki_exact_powers_of_ten[exponent + down] /
+           ki_exact_powers_of_ten[down];
     return true;
 }

@@ -36,18 +36,31 @@ KI_INLINE int take_digits(cursor *c, int most, int *out) {
     return count;
 }
 
+/* The same for at most 2, without a branch on how many: for days and months that is anyone's guess.
+ */
+KI_INLINE int take_one_or_two(cursor *c, int *out) {
+    if (c->end - c->at < 2 || !ki_is_digit(*c->at))
+        return take_digits(c, 2, out);
+    int first = c->at[0] - '0', second = c->at[1] - '0', both = (unsigned)second < 10;
+    *out = first + ((9 * first + second) & -both);
+    c->at += 1 + both;
+    return 1 + both;
+}
+
+KI_INLINE uint32_t three_letters(const char *text) {
+    return (uint8_t)text[0] << 16 | (uint8_t)text[1] << 8 | (uint8_t)text[2] | 0x202020;
+}
+
 KI_INLINE bool take_month_name(cursor *c, int *month) {
     static const char names[][10] = {"january",   "february", "march",    "april",
                                      "may",       "june",     "july",     "august",
                                      "september", "october",  "november", "december"};
     if (c->end - c->at < 3)
         return false;
-    const char lower[3] = {(char)(c->at[0] | 0x20), (char)(c->at[1] | 0x20),
-                           (char)(c->at[2] | 0x20)};
+    uint32_t start = three_letters(c->at);
     int found = 0;
     for (int i = 0; i < 12; i++) /* without a branch, which would be badly predicted */
-        found |= (i + 1) * ((lower[0] == names[i][0]) & (lower[1] == names[i][1]) &
-                            (lower[2] == names[i][2]));
+        found |= (i + 1) & -(start == three_letters(names[i]));
     if (!found)
         return false;
     *month = found;
@@ -63,9 +76,10 @@ KI_INLINE bool take_year(cursor *c, ki_moment *out) {
 }
 
 KI_INLINE bool take_date(cursor *c, ki_moment *out) {
-    int first, length = take_digits(c, 4, &first);
+    bool year_first = c->end - c->at > 3 && (ki_is_digit(c->at[1]) & ki_is_digit(c->at[2]));
+    int first, length = year_first ? take_digits(c, 4, &first) : take_one_or_two(c, &first);
     if (length == 0) { /* January 31, 2024 */
-        if (!take_month_name(c, &out->month) || !take(c, ' ') || !take_digits(c, 2, &out->day))
+        if (!take_month_name(c, &out->month) || !take(c, ' ') || !take_one_or_two(c, &out->day))
             return false;
         take(c, ',');
         return take(c, ' ') && take_year(c, out);
@@ -76,11 +90,11 @@ KI_INLINE bool take_date(cursor *c, ki_moment *out) {
     bool slash_or_dash = separator == '/' || separator == '-';
     if (length == 4) {
         out->year = first;
-        return slash_or_dash && take_digits(c, 2, &out->month) && take(c, separator) &&
-               take_digits(c, 2, &out->day);
+        return slash_or_dash && take_one_or_two(c, &out->month) && take(c, separator) &&
+               take_one_or_two(c, &out->day);
     }
     out->day = first;
-    bool numbered = take_digits(c, 2, &out->month);
+    bool numbered = take_one_or_two(c, &out->month);
     out->either_order = numbered && slash_or_dash;
     if (numbered ? !slash_or_dash && separator != '.'
                  : (!slash_or_dash && separator != ' ') || !take_month_name(c, &out->month))
@@ -113,7 +127,7 @@ KI_INLINE bool take_zone(cursor *c, ki_moment *out) {
 
 KI_INLINE bool take_time(cursor *c, ki_moment *out) {
     int hour, minute, second = 0, micros = 0;
-    if (!take_digits(c, 2, &hour) || !take(c, ':') || take_digits(c, 2, &minute) != 2)
+    if (!take_one_or_two(c, &hour) || !take(c, ':') || take_digits(c, 2, &minute) != 2)
         return false;
     if (take(c, ':') &&
         (take_digits(c, 2, &second) != 2 || (take(c, '.') && !take_fraction(c, &micros))))

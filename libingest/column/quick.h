@@ -75,11 +75,27 @@ typedef struct {
     bool exact; /* as a double: few digits */
 } ki_mantissa;
 
-/* 12.5 or 12: one to seven digits, then maybe a point and more. With `only_thousands`, just those
- * that could also be integers with a point between their thousands: 12 and 1.250. */
+/* 123456789.5: eight to fifteen digits, then maybe a point and more, 19 in all. */
+KI_INLINE bool ki_quick_large_mantissa(const char *text, size_t size, char mark, ki_mantissa *out) {
+    uint64_t wrong = *text == '0', second = ki_non_digits(ki_digit_values(text + 8));
+    size_t whole = KI_MIN(size, 8 + (size_t)__builtin_ctzll(second | (uint64_t)1 << 63) / 8);
+    size_t marked = whole < size, fraction = size - marked - whole;
+    if (size > 20 || (marked && text[whole] != mark))
+        return false;
+    uint64_t number = ki_more_digits(0, text, whole, &wrong);
+    if (fraction)
+        number = ki_more_digits(number, text + whole + 1, fraction, &wrong);
+    *out = (ki_mantissa){number, fraction, whole + fraction <= 15};
+    return !wrong;
+}
+
+/* That, or 12.5 or 12: one to seven digits, then maybe a point and more. With `only_thousands`,
+ * just those that could also be integers with a point between their thousands: 12 and 1.250. */
 KI_INLINE bool ki_quick_mantissa(const char *text, size_t size, char mark, bool only_thousands,
                                  ki_mantissa *out) {
     uint64_t head = ki_digit_values(text);
+    if (!ki_non_digits(head) && size >= 8 && !only_thousands)
+        return ki_quick_large_mantissa(text, size, mark, out);
     size_t whole = (size_t)__builtin_ctzll(ki_non_digits(head) | (uint64_t)1 << 63) / 8;
     size_t marked = whole < size, count = size - marked, fraction = count - whole;
     bool zero_first = *text == '0';
@@ -129,13 +145,13 @@ KI_INLINE bool ki_quick_scientific(const char *text, size_t size, char mark, ki_
     const char *tail = text + size - 4;
     int sign = ',' - tail[1]; /* the comma lies between the signs */
     ki_mantissa m;
-    double real = 0;
+    double real;
     if (!(((tail[0] | 0x20) == 'e') & (sign * sign == 1) & ki_is_digit(tail[2]) &
           ki_is_digit(tail[3])) ||
         !ki_quick_mantissa(text + negative, size - 4 - negative, mark, false, &m))
         return false;
     int64_t exponent = (int64_t)sign * ((tail[2] - '0') * 10 + tail[3] - '0') - (int64_t)m.fraction;
-    if (m.digits && !ki_decimal_wide(m.digits, exponent, &real))
+    if (!ki_decimal_to_double(m.digits, exponent, &real))
         return false;
     *out = ki_signed(real, negative);
     return true;
@@ -209,9 +225,11 @@ KI_INLINE bool ki_quick_bool(const char *text, size_t size, int64_t *out) {
            ki_first_digits(ki_load64(text) | KI_BYTES(0x20), size) == ki_load64(words[truth]);
 }
 
-/* Whether two texts of `size` bytes, from 8 to 24, are the same. */
-KI_INLINE bool ki_quick_same(const char *a, const char *b, size_t size) {
-    size_t middle = size / 2 - 4, last = size - 8;
-    return !((ki_load64(a) ^ ki_load64(b)) | (ki_load64(a + middle) ^ ki_load64(b + middle)) |
-             (ki_load64(a + last) ^ ki_load64(b + last)));
+/* Whether `a`, if it has 8 to 24 bytes, is the same as `b`. Without a branch. */
+KI_INLINE bool ki_quick_same(ki_span a, ki_span b) {
+    size_t last = KI_MIN(a.size - 8, 16);
+    uint64_t differences = (a.size ^ b.size) | (a.size ^ (last + 8));
+    for (size_t half = 0; half <= 2; half++)
+        differences |= ki_load64(a.data + last * half / 2) ^ ki_load64(b.data + last * half / 2);
+    return !differences;
 }

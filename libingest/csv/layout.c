@@ -21,9 +21,10 @@ static ki_top_row settle_top(ki_sniffer *s) {
     ki_outline *outline = &s->outline;
     const ki_sample_record *records = s->sample.records;
     size_t below = outline->top;
-    if (!s->hints->no_header &&
-        ki_outline_top_row(&s->sample, outline, &s->rules) != KI_TOP_IS_DATA)
-        return judge_top(s);
+    ki_top_row top =
+        s->hints->no_header ? KI_TOP_IS_DATA : ki_outline_top_row(&s->sample, outline, &s->rules);
+    if (top != KI_TOP_IS_DATA)
+        return s->hints->header ? KI_TOP_IS_NAMES : top;
     while (outline->top && records[outline->top - 1].fields == outline->width)
         outline->top--;
     while (!s->hints->no_header && outline->top < below && !records[outline->top].filled)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "column/number.h"
+#include "column/quick.h"
 #include "schema/judge.h"
 
 /* The commonest number of fields above one; of two as common, the greater. */
@@ -134,13 +135,21 @@ static bool has_row_index(ki_sample *sample, size_t top) {
 static ki_facts facts_below(ki_sample *sample, const ki_outline *outline, size_t column,
                             const ki_rules *rules) {
     ki_facts facts = 0;
+    bool seen_short = false;
     /* One column's outline is made without a search for its width. */
     for (size_t record = outline->top; !ki_surely_text(facts);) {
         record = outline->width == 1 ? record + 1 : sample->records[record].next_fitting;
         if (record >= sample->count)
             break;
-        if (sample->records[record].fields == outline->width)
-            facts |= ki_judge_any(ki_sample_cell(sample, record, column), rules);
+        if (sample->records[record].fields != outline->width)
+            continue;
+        ki_span cell = ki_sample_cell(sample, record, column);
+        int64_t unused;
+        /* Short integers all show the same. */
+        bool is_short = cell.size && ki_quick_integer(cell.data, cell.size, 15, &unused);
+        ki_facts own = is_short && seen_short ? 0 : ki_judge_any(cell, rules);
+        seen_short |= is_short && own;
+        facts |= own;
     }
     return facts;
 }

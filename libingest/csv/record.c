@@ -94,42 +94,46 @@ ki_record_end ki_record_parse(ki_record_parser *parser, size_t start, ki_buffer 
     return parser->broken_how;
 }
 
-typedef char stretch __attribute__((vector_size(16)));
-
-/* Copies a stretch, and returns how many of its bytes come before the first `a` or `b`. */
-KI_INLINE size_t copy_plain(char *to, const char *from, char a, char b) {
-    stretch bytes;
-    uint64_t found[2];
-    memcpy(&bytes, from, sizeof bytes);
-    memcpy(to, &bytes, sizeof bytes);
-    bytes = (stretch)((bytes == a) | (bytes == b));
-    memcpy(found, &bytes, sizeof found);
-    if (!(found[0] | found[1]))
-        return sizeof bytes;
-    return found[0] ? (size_t)__builtin_ctzll(found[0]) / 8
-                    : 8 + (size_t)__builtin_ctzll(found[1]) / 8;
+/* Copies `size` bytes, 1 at least, less each `a` or `b` that stands for the byte after it. Returns
+ * where the copy ends. */
+static char *unescape(char *to, const char *from, size_t size, char a, char b) {
+    typedef char stretch __attribute__((vector_size(16)));
+    const char *last = from + size - 1;
+    for (size_t dropped = 0; from < last;) {
+        stretch bytes;
+        memcpy(&bytes, from, sizeof bytes);
+        memcpy(to, &bytes, sizeof bytes);
+        stretch special = (stretch)((bytes == a) | (bytes == b));
+        size_t count = KI_MIN(sizeof bytes, (size_t)(last - from));
+        const char *flags = (const char *)&special;
+        if (ki_load64(flags) | ki_load64(flags + 8)) {
+            for (size_t i = 0; i < count; i++) { /* they come too thickly for a branch on each */
+                dropped = (size_t)flags[i] & ~dropped;
+                *to = from[i];
+                to += ~dropped & 1;
+            }
+        } else {
+            to += count;
+            dropped = 0;
+        }
+        from += count;
+    }
+    *to = *last;
+    return to + 1;
 }
 
 ki_cell ki_record_unquote(const ki_dialect *dialect, char *text, ki_cell field, uint32_t *spare) {
     bool quoted = dialect->quote && field.size >= 2 && text[field.start] == dialect->quote;
     if (quoted)
         field = (ki_cell){field.start + 1, field.size - 2};
-    const char *at = text + field.start, *end = at + field.size;
+    const char *at = text + field.start;
     /* Either of these stands for the byte after it. */
     char a = quoted ? dialect->quote : dialect->escape, b = dialect->escape ? dialect->escape : a;
     if (!a || !(memchr(at, b, field.size) || (a != b && memchr(at, a, field.size))) ||
         (field.size == 2 && memcmp(at, "\\N", 2) == 0))
         return field;
-    char *first = text + *spare, *to = first;
-    while (at < end) {
-        size_t plain = copy_plain(to, at, a, b);
-        to += plain, at += plain;
-        if (plain < sizeof(stretch) && at < end) {
-            at += at + 1 < end;
-            *to++ = *at++;
-        }
-    }
-    ki_cell cell = {*spare, (uint32_t)(to - first - (at - end))};
+    char *first = text + *spare;
+    ki_cell cell = {*spare, (uint32_t)(unescape(first, at, field.size, a, b) - first)};
     *spare += cell.size;
     return cell;
 }

@@ -16,18 +16,19 @@ KI_INLINE void take_out(ki_attempt *a, bool tokens) {
     ki_cell *cells = (ki_cell *)a->converter->kept.data;
     uint32_t *rows = (uint32_t *)(cells + all.count);
     size_t null_like = 0, kept = 0;
-    for (size_t first = 0; first < all.count; first += 8) {
-        unsigned bits = 0;
-        for (size_t row = first; row < KI_MIN(first + 8, all.count); row++) {
-            ki_cell cell = all.cells[row];
-            bool token = tokens && is_na(all.text, cell), keep = !token & (cell.size != 0);
-            cells[kept] = cell;
-            rows[kept] = (uint32_t)row;
-            bits |= (unsigned)keep << (row - first);
-            kept += keep;
+    for (size_t first = 0; first < all.count; first += 64) {
+        const ki_cell *some = all.cells + first;
+        uint64_t bits = 0;
+        for (size_t i = 0, count = KI_MIN(64, all.count - first); i < count; i++) {
+            bool token = tokens && is_na(all.text, some[i]);
+            bits |= (uint64_t)(!token & (ki_load64(&some[i]) >> 32 != 0)) << i;
             null_like += token;
         }
-        a->valid[first / 8] = (uint8_t)bits;
+        ki_store64(a->valid + first / 8, bits);
+        for (; bits; bits &= bits - 1, kept++) {
+            rows[kept] = (uint32_t)first + (uint32_t)__builtin_ctzll(bits);
+            cells[kept] = all.cells[rows[kept]];
+        }
     }
     a->evidence.null_like = null_like;
     a->cells = (ki_cells){all.text, cells, kept};

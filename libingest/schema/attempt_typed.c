@@ -10,7 +10,6 @@
 #include "column/quick.h"
 
 typedef enum {
-    QUICK_NONE,
     QUICK_BOOL,
     QUICK_EXACT_INTEGER, /* one that is also an exact double */
     QUICK_INTEGER,
@@ -19,6 +18,7 @@ typedef enum {
     QUICK_WHOLE_REAL, /* in a column that has shown no mark */
     QUICK_DATE,
     QUICK_TIMESTAMP,
+    QUICK_NONE, /* for times in another spelling */
 } quick_kind;
 
 /* What the quick readers need of the reading. */
@@ -99,12 +99,6 @@ KI_INLINE size_t read_lanes(ki_attempt *a, quick_kind kind, size_t row, spelling
     return count;
 }
 
-/* Times often come in runs. Padded ones must each be counted, so they do not come here. */
-KI_INLINE bool same_as_above(const char *text, ki_cell cell, ki_cell above) {
-    return cell.size == above.size && cell.size - 8 <= 16 &&
-           ki_quick_same(text + cell.start, text + above.start, cell.size);
-}
-
 KI_INLINE bool read_cells(ki_attempt *a, quick_kind kind) {
     enum { SHORTEST_GOOD_RUN = 4, SHORTEST_PAUSE = 2 };
     const char *text = a->cells.text;
@@ -113,7 +107,7 @@ KI_INLINE bool read_cells(ki_attempt *a, quick_kind kind) {
                           a->reading.type == KI_FLOAT32};
     const bool has_lanes = kind >= QUICK_EXACT_INTEGER && kind <= QUICK_REAL;
     ki_value *next = values_of(a);
-    ki_cell above = {0}; /* the last that gave a value */
+    ki_span above = {text, 0}; /* the last that gave a value */
     size_t lanes_from = a->converter->kernel == KI_KERNEL_SCALAR ? SIZE_MAX : 0,
            pause = SHORTEST_PAUSE;
     for (size_t row = 0, rows = a->cells.count; row < rows; row++) {
@@ -130,11 +124,13 @@ KI_INLINE bool read_cells(ki_attempt *a, quick_kind kind) {
         }
         ki_span cell = {text + cells[row].start, cells[row].size};
         ki_value value;
-        if (kind >= QUICK_DATE && !a->evidence.padded && same_as_above(text, cells[row], above)) {
+        /* Times often come in runs. Padded ones must each be counted. */
+        if (kind >= QUICK_DATE && ki_quick_same(cell, above) && !a->evidence.padded) {
             value = next[-1];
         } else if (KI_UNLIKELY(!cell.size || !read_quickly(kind, cell, how, &value))) {
-            ki_cell_outcome result =
-                cell.size ? read_slowly(a, kind, cell, how, next) : KI_NO_VALUE;
+            ki_cell_outcome result = !cell.size           ? KI_NO_VALUE
+                                     : kind == QUICK_NONE ? ki_attempt_read_cell(a, cell, next)
+                                                          : read_slowly(a, kind, cell, how, next);
             if (result == KI_OVERTURNED)
                 return false;
             if (result == KI_NO_VALUE) {
@@ -144,7 +140,7 @@ KI_INLINE bool read_cells(ki_attempt *a, quick_kind kind) {
             value = *next;
         }
         *next++ = value;
-        above = cells[row];
+        above = cell;
     }
     a->count = (size_t)(next - values_of(a));
     return true;
@@ -159,7 +155,9 @@ static quick_kind pick_quick(const ki_attempt *a) {
     if (ki_type_is_integer(type))
         return ki_all(facts, KI_NOT_FLOAT) ? QUICK_INTEGER : QUICK_EXACT_INTEGER;
     if (ki_type_is_time(type))
-        return a->reading.by_format ? QUICK_NONE : type == KI_DATE ? QUICK_DATE : QUICK_TIMESTAMP;
+        return a->reading.by_format || (facts & KI_HAS_EITHER_ORDER) ? QUICK_NONE
+               : type == KI_DATE                                     ? QUICK_DATE
+                                                                     : QUICK_TIMESTAMP;
     if (ki_mark_is_settled(a))
         return QUICK_REAL;
     return facts & KI_HAS_POINT ? QUICK_THOUSANDS : QUICK_WHOLE_REAL;

@@ -19,9 +19,10 @@ from bench.profiling import profile
 from bench.report import Report
 from bench.scaling import scaling
 from bench.shapes import SHAPES
+from bench.spark import spark
 
 INGEST_MODES = (peers, memory, scaling, corners, irregular, network, api)
-MODES = {mode.__name__: mode for mode in (*INGEST_MODES, partitions, profile, inspection)}
+MODES = {mode.__name__: mode for mode in (*INGEST_MODES, partitions, profile, inspection, spark)}
 
 
 def some_of(choices: Collection[str]) -> Callable[[str], list[str]]:

@@ -38,6 +38,10 @@ def decimals(places: int, spread: float = 100) -> Column:
     return lambda rng, count: pl.Series(rng.normal(0, spread, count).round(places))
 
 
+def between(low: float, high: float) -> Column:
+    return lambda rng, count: pl.Series(rng.uniform(low, high, count))
+
+
 def any_magnitude(rng: Generator, count: int) -> pl.Series:
     return pl.Series(rng.normal(0, 1, count) * 10.0 ** rng.integers(-12, 12, count))
 
@@ -157,7 +161,7 @@ CORNERS = {
     "--delimiter ::": Corner(orders(), "--delimiter ::", Job(delimiter="::")),
     "--encoding latin1": Corner(orders(), "--encoding latin1", Job(encoding="latin-1")),
     "--encoding utf-16": Corner(orders(), "--encoding utf-16", Job(encoding="utf-16")),
-    "--float32": asked("--float32", cast(["REAL"] * 4), each(decimals(3))),
+    "--float32": asked("--float32", cast(["REAL"] * 4), each(printed("{:.3f}", between(1, 999)))),
     "--type": asked("--type *=int16", cast(["SMALLINT"] * 4), each(integers(0, 9999))),
     "--compact": asked("--compact", cast(["INTEGER", "DATE", "VARCHAR", "REAL", "TINYINT"])),
     "--where": asked("--where 'c3 > 50'", "SELECT * FROM t WHERE c3 > 50"),

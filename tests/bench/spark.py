@@ -77,4 +77,4 @@ def spark(bench: Bench) -> None:
             plan / SHARDS * MODEL_MEMBERS + (tasks / MODEL_CORES + finish) / megabytes * MODEL_MB
         )
         report.row(shape.name, ours, theirs, speeds[shape.name], *rates, model)
-    report.at_least("On Spark, speed over spark.read.csv", 5, speeds)
+    report.at_least("On Spark, speed over spark.read.csv", 5, mean_of(speeds))

@@ -124,7 +124,7 @@ static size_t random_cell(char *text, uint64_t *seed) {
 static void quick_readers_are_right_or_decline(void **state) {
     (void)state;
     uint64_t seed = 3;
-    size_t integers = 0, reals = 0;
+    size_t integers = 0, reals = 0, exponents = 0;
     for (int i = 0; i < 300000; i++) {
         char text[128] = {0};
         ki_span cell = {text, random_cell(text, &seed)};
@@ -133,8 +133,11 @@ static void quick_readers_are_right_or_decline(void **state) {
             assert_plain_integer(cell, value.integer);
         if (cell.size && ki_quick_real(text, cell.size, '.', false, &value) && ++reals)
             assert_plain_real(cell, value);
+        cell.size += (size_t)sprintf(text + cell.size, "e%+03d", i % 201 - 100);
+        if (ki_quick_scientific(text, cell.size, '.', &value) && ++exponents)
+            assert_plain_real(cell, value);
     }
-    assert_true(integers > 30000 && reals > 80000);
+    assert_true(integers > 30000 && reals > 80000 && exponents > 80000);
 }
 
 static void lanes_are_right_or_decline(void **state) {
