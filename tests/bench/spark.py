@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.data import Input, rows_in, write_csv
 from bench.measure import Command, Runner
-from bench.modes import ROOT, Bench
+from bench.modes import ROOT, Bench, mean_of
 from bench.shapes import Shape
 
 SHARDS = 20
