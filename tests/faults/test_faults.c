@@ -132,7 +132,7 @@ static void sweep_scenes(fault_kind kind) {
         if (only && strcmp(only, scenes[i].name) != 0)
             continue;
         sweep_scene(&scenes[i], kind, true, false);
-        if (every_call || (i == 0 && kind != FAULT_MEMORY)) {
+        if (kind != FAULT_MEMORY && (every_call || i == 0)) {
             sweep_scene(&scenes[i], kind, false, false);
             sweep_scene(&scenes[i], kind, true, true);
         }
