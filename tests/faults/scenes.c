@@ -135,8 +135,9 @@ static kingest_status add_file(void *user, const char *path, const struct stat *
     if (S_ISDIR(info->st_mode))
         return KINGEST_OK;
     const char *file = path + strlen(OUT "/");
-    /* A report says when it was made. */
-    if (ki_starts_with(file, KI_STATE_FOLDER) || ki_starts_with(file, "report."))
+    /* A report says when it was made. A killed export leaves its draft. */
+    if (ki_starts_with(file, KI_STATE_FOLDER) || ki_starts_with(file, "report.") ||
+        (ki_starts_with(file, "u.csv.") && ki_has_suffix(file, ".tmp")))
         return KINGEST_OK;
     ki_buffer bytes = {0};
     kingest_status status = ki_read_file(path, KI_MIB, &bytes, err);

@@ -48,6 +48,17 @@ static void check_quick_readers(ki_span cell) {
         assert_plain_integer(cell, value.integer);
     if (ki_quick_real(cell.data, cell.size, '.', false, &value))
         assert_plain_real(cell, value);
+    if (ki_quick_scientific(cell.data, cell.size, '.', &value))
+        assert_plain_real(cell, value);
+    for (int utc = 0; utc < 2; utc++) {
+        ki_moment moment = {0};
+        int64_t days = 0;
+        if (!ki_quick_timestamp(cell.data, cell.size, utc, &value.integer))
+            continue;
+        assert_true(ki_moment_parse(cell, &moment) && ki_moment_days(&moment, false, &days));
+        assert_int_equal(moment.zoned, utc);
+        assert_int_equal(value.integer, days * KI_MICROS_PER_DAY + moment.micros);
+    }
 }
 
 void fuzz_one(char *input, size_t size) {
