@@ -137,21 +137,22 @@ KI_INLINE bool ki_quick_real(const char *text, size_t size, char mark, bool only
     return true;
 }
 
-/* The same, and then an exponent as printf() writes it: e-05. */
+/* The same, and then an exponent with a sign and one or two digits: e-05, E+7. */
 KI_INLINE bool ki_quick_scientific(const char *text, size_t size, char mark, ki_value *out) {
     uint64_t negative = *text == '-';
-    if (size < 5 + negative)
+    if (size < 4 + negative)
         return false;
-    const char *tail = text + size - 4;
-    int sign = ',' - tail[1]; /* the comma lies between the signs */
+    const char *end = text + size;
+    size_t two = ki_is_digit(end[-2]), length = size - negative - 3 - two;
+    const char *e = text + negative + length;
+    int64_t sign = ',' - e[1]; /* the comma lies between the signs */
     ki_mantissa m;
     double real;
-    if (!(((tail[0] | 0x20) == 'e') & (sign * sign == 1) & ki_is_digit(tail[2]) &
-          ki_is_digit(tail[3])) ||
-        !ki_quick_mantissa(text + negative, size - 4 - negative, mark, false, &m))
+    if (!((length > 0) & ((*e | 0x20) == 'e') & (sign * sign == 1) & ki_is_digit(end[-1])) ||
+        !ki_quick_mantissa(text + negative, length, mark, false, &m))
         return false;
-    int64_t exponent = (int64_t)sign * ((tail[2] - '0') * 10 + tail[3] - '0') - (int64_t)m.fraction;
-    if (!ki_decimal_to_double(m.digits, exponent, &real))
+    int64_t exponent = sign * ((int64_t)two * 10 * (end[-2] - '0') + end[-1] - '0');
+    if (!ki_decimal_to_double(m.digits, exponent - (int64_t)m.fraction, &real))
         return false;
     *out = ki_signed(real, negative);
     return true;

@@ -17,7 +17,9 @@ KI_INLINE void gather(const ki_block *block, size_t column, bool lead, bool stri
     const uint32_t *rows = (const uint32_t *)block->rows.data;
     const char *text = block->text.data;
     const ki_dialect dialect = block->layout->dialect;
-    for (size_t row = 0, count = ki_block_rows(block); row < count; row++) {
+    const size_t count = ki_block_rows(block);
+#pragma GCC unroll 4
+    for (size_t row = 0; row < count; row++) {
         uint64_t pair = ki_load64(marks + rows[row]), cell = pair - ((pair + 1) << 32);
         while (strip_cr && (cell >> 32) && text[(uint32_t)cell + (cell >> 32) - 1] == '\r')
             cell += ONE_SHORTER;
@@ -41,7 +43,8 @@ static void unescape(ki_block *block, ki_cells cells) {
 ki_cells ki_block_column(ki_block *block, size_t column, ki_cell *room) {
     const ki_dialect *dialect = &block->layout->dialect;
     ki_cells cells = {block->text.data, room, ki_block_rows(block)};
-    bool last = column + 1 == block->layout->names.count, quotes = block->quotes && !block->escapes;
+    bool last = block->returns && column + 1 == block->layout->names.count;
+    bool quotes = block->quotes && !block->escapes;
     if (column && (dialect->skip_space || dialect->delimiter_size > 1))
         gather(block, column, true, last, quotes, room);
     else if (last)

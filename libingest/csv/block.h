@@ -32,6 +32,7 @@ typedef struct {
     size_t unsplit;      /* records that ki_csv_split_late() is yet to sort into the above */
     uint64_t first_line;
     bool has_bare_rows; /* of separators alone, kept as nulls because data follows them */
+    bool returns;       /* some line may end in CRs */
     bool quotes;
     bool escapes;
 } ki_block;

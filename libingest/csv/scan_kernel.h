@@ -33,6 +33,21 @@ KI_SIMD_INLINE void write_marks(uint32_t *to, uint64_t bits, uint32_t base, size
 #endif
 }
 
+/* For each newline, `count` plus the number of ends before it. Also writes past the last. */
+KI_SIMD_INLINE void write_line_ends(uint32_t *to, uint64_t newlines, uint64_t ends,
+                                    uint32_t count) {
+#if KI_LANES == 8
+    if (__builtin_popcountll(newlines) > 2) {
+        ki_write_bit_numbers(to, _pext_u64(newlines, ends), count, false);
+        return;
+    }
+#endif
+    do {
+        for (int i = 0; i < 2; i++, newlines &= newlines - 1)
+            *to++ = count + (uint32_t)__builtin_popcountll(ends & (newlines - 1) & ~newlines);
+    } while (newlines);
+}
+
 /* What the previous 64 bytes left open, as bits of these 64. */
 typedef struct {
     uint64_t escaped;
@@ -162,13 +177,8 @@ KI_SIMD_INLINE void scan_records(const ki_dialect dialect, ki_scan *scan, bool u
         seen.wrong = m.wrong;
         uint64_t newlines = m.newlines, ends = newlines | m.delimiters;
         write_marks(marks + count, ends, (uint32_t)at, count, at - scan->start);
-        uint32_t *next = line_end;
+        write_line_ends(line_end, newlines, ends, (uint32_t)count);
         line_end += __builtin_popcountll(newlines);
-        do {
-            for (int i = 0; i < 2; i++, newlines &= newlines - 1)
-                *next++ = (uint32_t)count +
-                          (uint32_t)__builtin_popcountll(ends & (newlines - 1) & ~newlines);
-        } while (newlines);
         count += (size_t)__builtin_popcountll(ends);
     }
     scan->record_count = (size_t)(line_end - scan->line_ends);

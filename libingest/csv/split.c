@@ -132,9 +132,10 @@ static void check_quotes_on_trial(splitter *s, size_t first, size_t fields) {
         s->full = s->reader->quotes_are_text = true;
 }
 
-/* Takes records for as long as a glance shows that they are ordinary rows. */
-static size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_ends, size_t record,
-                              size_t records) {
+/* Takes records for as long as a glance shows that they are ordinary rows. With `tails`,
+ * lines may end in CRs or in separators. */
+KI_INLINE size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_ends, size_t record,
+                                 size_t records, bool tails) {
     uint32_t *rows =
         (uint32_t *)ki_buffer_reserve(&s->block->rows, (records - record) * sizeof *rows);
     if (!rows || s->reader->waiting_bare_rows)
@@ -151,11 +152,11 @@ static size_t take_plain_rows(splitter *s, size_t base, const uint32_t *line_end
     size_t first = record ? line_ends[record - 1] : 0, count = 0;
     for (; record < records && line_ends[record] == first + fields; record++, first += fields) {
         const char *line = text + marks[first];
-        size_t next = marks[first + fields], cr = text[KI_MAX(next, 2) - 2] == '\r';
+        size_t next = marks[first + fields], cr = tails && text[KI_MAX(next, 2) - 2] == '\r';
         if (KI_UNLIKELY((next - marks[first] <= bare_size + cr) |
                         (cr & (text[KI_MAX(next, 3) - 3] == '\r')) | (*line == '\xEF') |
                         ((ki_load64(line) & compared) == header_start) |
-                        (next - marks[first + columns] > fields - columns + cr)))
+                        (tails && next - marks[first + columns] > fields - columns + cr)))
             break;
         rows[count++] = (uint32_t)(base + first);
     }
@@ -186,9 +187,16 @@ static bool take_scanned(splitter *s) {
     block->quotes |= scan.quotes;
     block->escapes |= scan.escapes;
     bool on_trial = scan.breaks && s->layout->dialect.quote_on_trial;
+    /* Where lines are long, looking at each end is cheaper than the search. */
+    size_t size = scan.record_count ? scan.marks[scan.line_ends[scan.record_count - 1]] - s->at : 0;
+    bool tails = s->layout->usual_fields > s->layout->names.count ||
+                 size > 64 * scan.record_count || memchr(scan.text + s->at, '\r', size);
+    block->returns |= tails;
     for (size_t record = 0; record < scan.record_count && !s->full; record++) {
         if (!on_trial)
-            record = take_plain_rows(s, base, scan.line_ends, record, scan.record_count);
+            record =
+                tails ? take_plain_rows(s, base, scan.line_ends, record, scan.record_count, true)
+                      : take_plain_rows(s, base, scan.line_ends, record, scan.record_count, false);
         if (record == scan.record_count)
             break;
         size_t first = record ? scan.line_ends[record - 1] : 0;
@@ -204,7 +212,7 @@ static bool take_parsed(splitter *s) {
     ki_block *block = s->block;
     size_t first = mark_count(s), next;
     ki_record_end end = ki_record_parse(&s->reader->parser, s->at, &block->marks, &next);
-    block->escapes = true;
+    block->escapes = block->returns = true;
     if (end == KI_RECORD_CUT || block->marks.failed)
         return false;
     if (end == KI_RECORD_WHOLE) {

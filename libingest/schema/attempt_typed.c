@@ -55,7 +55,7 @@ KI_INLINE bool read_quickly(quick_kind kind, ki_span cell, spelling how, ki_valu
     case QUICK_INTEGER:
         return ki_quick_integer(text, size, 19, &value->integer) && finish(kind, false, value);
     case QUICK_REAL:
-        return (size > 4 && (text[size - 4] | 0x20) == 'e'
+        return (size > 4 && KI_MAX(text[size - 4], text[size - 3]) > '9'
                     ? ki_quick_scientific(text, size, how.mark, value)
                     : ki_quick_real(text, size, how.mark, false, value)) &&
                finish(kind, how.single, value);

@@ -133,7 +133,7 @@ static void quick_readers_are_right_or_decline(void **state) {
             assert_plain_integer(cell, value.integer);
         if (cell.size && ki_quick_real(text, cell.size, '.', false, &value) && ++reals)
             assert_plain_real(cell, value);
-        cell.size += (size_t)sprintf(text + cell.size, "e%+03d", i % 201 - 100);
+        cell.size += (size_t)sprintf(text + cell.size, "e%+0*d", 2 + i % 2, i % 201 - 100);
         if (ki_quick_scientific(text, cell.size, '.', &value) && ++exponents)
             assert_plain_real(cell, value);
     }
