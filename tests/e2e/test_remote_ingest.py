@@ -77,7 +77,7 @@ def test_a_signed_url_is_shown_and_stored_nowhere(kingest, kaggle, command, flag
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
 def test_neither_csv_nor_archive_is_written(kingest, kaggle):
-    archive = kaggle_zip({"train.csv": table(8 * MB)})
+    archive = kaggle_zip({"train.csv": table(40 * MB)})
     kaggle.add_competition("titanic", {}, archive)
     calls = "write,pwrite64,writev,pwritev,pwritev2,sendfile,splice,copy_file_range"
     trace = ["strace", "-ff", "-y", "-s", "48", "-o", "trace", "-e", f"trace={calls}"]
