@@ -9,19 +9,21 @@
 #include "suggest.h"
 #include "terminal.h"
 
+static int run_parsed(const cli_command *command, cli_arguments *arguments) {
+    if (arguments->help) {
+        cli_show_help(command);
+        return 0;
+    }
+    kingest_error err;
+    arguments->options.monitor = cli_monitor(arguments->quiet);
+    return cli_gather_operands(command, arguments, &err) ? command->run(arguments) : cli_fail(&err);
+}
+
 static int run_command(const cli_command *command, int argc, char **argv) {
     kingest_error err;
     cli_arguments arguments;
-    int code = 0;
-    if (!cli_parse(command, argc, argv, &arguments, &err) ||
-        (!arguments.help && !cli_gather_operands(command, &arguments, &err))) {
-        code = cli_fail(&err);
-    } else if (arguments.help) {
-        cli_show_help(command);
-    } else {
-        arguments.options.monitor = cli_monitor(arguments.quiet);
-        code = command->run(&arguments);
-    }
+    bool parsed = cli_parse(command, argc, argv, &arguments, &err);
+    int code = parsed ? run_parsed(command, &arguments) : cli_fail(&err);
     cli_arguments_free(&arguments);
     return code;
 }

@@ -45,6 +45,9 @@ int cli_exit_code(kingest_status status) {
 }
 
 int cli_fail(const kingest_error *err) {
+    /* A read that the signal cut short fails with an error of its own. */
+    const kingest_error interrupted = {KINGEST_ECANCELLED, "interrupted"};
+    err = cli_was_interrupted() ? &interrupted : err;
     cli_say("error", err->message);
     return cli_exit_code(err->status);
 }

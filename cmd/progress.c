@@ -31,6 +31,10 @@ static void stop_now(int signal_number) {
     _exit(EXIT_INTERRUPTED);
 }
 
+bool cli_was_interrupted(void) {
+    return stop_asked;
+}
+
 static bool cancelled(void *user) {
     (void)user;
     return stop_asked;

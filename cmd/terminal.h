@@ -18,6 +18,7 @@ extern const cli_outcome cli_outcomes[];
 
 /* Also makes SIGINT and SIGTERM cancel the run. */
 kingest_monitor cli_monitor(bool quiet);
+bool cli_was_interrupted(void);
 /* Wipes the progress line. Call it before printing a result. */
 void cli_end_progress(void);
 

@@ -227,6 +227,13 @@ def test_a_signal_stops_a_silent_pipe(kingest, signal_number):
     assert not (kingest.folder / "out/stdin").exists()
 
 
+@pytest.mark.parametrize("command", ["auth", "ls --sources"])
+def test_a_signal_stops_the_wait_for_a_file(kingest, command):
+    os.mkfifo(kingest.folder / "slow")
+    with start(kingest, *command.split(), "slow") as running, open(kingest.folder / "slow", "w"):
+        assert stop(running, signal.SIGINT).startswith("kingest: error: interrupted")
+
+
 def test_a_signal_stops_a_run_whose_reader_is_stuck(kingest):
     names = ",".join(f"column_with_a_long_name_{i}" for i in range(5000))
     with start(kingest, "schema", write_files(kingest, {"t.csv": f"{names}\n"})) as running:
