@@ -12,8 +12,8 @@
 static kingest_status read_shard(ki_run *run, ki_shard *shard, const ki_member *member,
                                  ki_source *source, kingest_error *err) {
     memcpy(shard->checksum, member->checksum, sizeof shard->checksum);
-    shard->alone =
-        member->named && run->input_count == 1 && run->mode != KI_LIST && run->mode != KI_STAGE;
+    shard->alone |= (member->named || (member->sole && !run->again)) && run->input_count == 1 &&
+                    run->mode != KI_LIST && run->mode != KI_STAGE;
     shard->visited = true;
     if (!shard->has_quota)
         KI_TRY(ki_limit_guess(&run->limiter, &run->settings, shard, err));

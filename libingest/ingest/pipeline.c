@@ -354,6 +354,8 @@ static kingest_status start(pipeline *p) {
 
 static kingest_status open_stores(pipeline *p) {
     ki_crew *crew = p->crew;
+    ki_survey_free(p->shard->survey);
+    p->shard->survey = NULL;
     size_t stored_columns = p->columns + (crew->settings->options.source_column != NULL);
     KI_TRY(ki_segment_open(&p->writer, &p->shard->segment, crew->staging, crew->segments++,
                            stored_columns, crew->settings->part_size, p->err));
@@ -397,9 +399,13 @@ kingest_status ki_pipeline_run(ki_crew *crew, size_t thread, ki_shard *shard, bo
         ki_team_share(&crew->team, thread, work, &p);
     if (crew->staging)
         record(&p, ki_segment_close(&p.writer, &worker->err), worker, SIZE_MAX);
-    if (p.storing && p.status == KINGEST_OK && shard->segment.piece_count)
-        p.status = ki_survey_save(p.survey, &shard->segment, err);
-    ki_survey_free(p.survey);
+    if (shard->alone) {
+        shard->survey = p.survey;
+    } else {
+        if (p.storing && p.status == KINGEST_OK && shard->segment.piece_count)
+            p.status = ki_survey_save(p.survey, &shard->segment, err);
+        ki_survey_free(p.survey);
+    }
     if (wide)
         ki_team_end_turn(&crew->team);
     for (size_t slot = 0; slot < KI_MOST_LANES; slot++) {

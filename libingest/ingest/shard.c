@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "csv/sniff.h"
+#include "ingest/survey.h"
 
 void ki_row_counts_add(ki_row_counts *total, const ki_row_counts *more) {
     if (more->rejected &&
@@ -77,6 +78,7 @@ void ki_shard_free(ki_shard *shard) {
     if (!shard)
         return;
     ki_shard_clear(shard);
+    ki_survey_free(shard->survey);
     ki_segment_free(&shard->segment);
 
     free(shard);

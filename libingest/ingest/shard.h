@@ -78,7 +78,8 @@ typedef struct {
     kingest_strings *examples; /* in a draft */
     kingest_strings notes;
     ki_row_counts rows;
-    ki_segment segment; /* its last column is the --source-column, if there is one */
+    struct ki_survey *survey; /* held if the shard is alone, and else staged with the segment */
+    ki_segment segment;       /* its last column is the --source-column, if there is one */
 } ki_shard;
 
 /* NULL when memory runs out. */

@@ -105,10 +105,10 @@ static kingest_status take_column(joiner *j, ki_survey *saved, size_t index) {
 static kingest_status enter_shard(joiner *j) {
     j->shard = j->staged.shard;
     j->stale_count = j->rows_surveyed = 0;
-    ki_survey *saved;
-    kingest_status status = ki_survey_load(&j->shard->segment, &saved, j->err);
+    ki_survey *saved = NULL, *held = j->shard->survey;
+    kingest_status status = held ? KINGEST_OK : ki_survey_load(&j->shard->segment, &saved, j->err);
     for (size_t i = 0; i < j->table->column_count && status == KINGEST_OK; i++)
-        status = take_column(j, saved, i);
+        status = take_column(j, held ? held : saved, i);
     ki_survey_free(saved);
     return status;
 }

@@ -97,11 +97,13 @@ static kingest_status describe_file(file_walk *w, const ki_local_file *file, kin
     return KINGEST_OK;
 }
 
-static kingest_status open_file(file_walk *w, const chosen_file *chosen, kingest_error *err) {
+static kingest_status open_file(file_walk *w, const chosen_file *chosen, bool sole,
+                                kingest_error *err) {
     ki_watch *watch = w->walker.watch;
     KI_TRY(ki_watch_check(watch, err));
     KI_TRY(describe_file(w, chosen->file, err));
     w->item.choice = chosen->choice;
+    w->item.member.sole = sole;
     /* From here, the file's cursor keeps its account. */
     ki_watch_expect(watch, -(int64_t)planned_bytes(w->item.member.size, chosen->choice));
     ki_blob *blob;
@@ -120,7 +122,7 @@ static kingest_status visit_file(void *shared, size_t index, size_t thread, king
     const folder_walk *folder = shared;
     file_walk w = {.walker = folder->walker};
     w.walker.thread = thread;
-    kingest_status status = open_file(&w, &folder->chosen[index], err);
+    kingest_status status = open_file(&w, &folder->chosen[index], folder->count == 1, err);
     ki_buffer_free(&w.label);
     return status;
 }

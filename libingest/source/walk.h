@@ -49,8 +49,9 @@ typedef struct {
     char checksum[KI_CHECKSUM_SIZE]; /* in `read`: "crc32:1a2b3c4d" from a zip's directory, or "" */
     const char *identity; /* changes when the file or the blob that holds it does; or NULL */
     size_t thread;        /* of the visitor's team, that it is given on */
-    bool named;           /* it is the whole of an input that the user named */
-    bool archive;         /* its name says zip, tar or 7z: KI_UNPACK would visit its members */
+    bool sole;    /* in `read`: the input is a folder or a zip, and nothing else was chosen of it */
+    bool named;   /* it is the whole of an input that the user named */
+    bool archive; /* its name says zip, tar or 7z: KI_UNPACK would visit its members */
 } ki_member;
 
 typedef enum {

@@ -37,6 +37,8 @@ typedef struct {
     ki_buffer verdicts; /* a byte for each entry */
     bool whole;         /* every member is wanted to its end, and they are in order */
 
+    size_t chosen_count;
+
     chosen *batch;
     size_t count;
     ki_buffer labels;
@@ -103,6 +105,7 @@ static kingest_status choose_all(zip_walk *zip, kingest_error *err) {
         zip->whole &= !left_out && entry.offset >= last_offset && !batch_is_full(zip);
         last_offset = entry.offset;
         planned += planned_bytes(&entry, name, item.choice);
+        zip->chosen_count += item.choice != KI_SKIP;
     }
     KI_TRY(ki_buffer_check(&zip->verdicts, err));
     /* Some writers let the count wrap instead of using zip64. */
@@ -201,6 +204,7 @@ static kingest_status visit_member(void *shared, size_t index, size_t thread, ki
     ki_item item =
         ki_item_of(&l->walker, zip->labels.data + member->label, entry->size, entry->modified);
     item.choice = member->choice;
+    item.member.sole = zip->chosen_count == 1 && zip->scope->archive->unasked;
     (void)snprintf(item.member.checksum, KI_CHECKSUM_SIZE, "crc32:%08x", (unsigned)entry->crc);
     if (open_member(l, member, item.label, err) != KINGEST_OK) {
         KI_TRY(ki_repeat(&l->cursor->reader.failure, err));
