@@ -8,11 +8,20 @@
 #include "ingest/recipe.h"
 #include "ingest/reuse.h"
 
+/* As when an earlier run has left some. */
+static bool any_has_header(const ki_run *run) {
+    for (size_t i = 0; i < run->shard_count; i++)
+        if (ki_shard_has_header(run->shards[i]))
+            return true;
+    return false;
+}
+
 /* Lets go of the run's lock while it reads. */
 static kingest_status read_shard(ki_run *run, ki_shard *shard, const ki_member *member,
                                  ki_source *source, kingest_error *err) {
     memcpy(shard->checksum, member->checksum, sizeof shard->checksum);
-    shard->alone |= (member->named || (member->sole && !run->again)) && run->input_count == 1 &&
+    shard->alone |= run->input_count == 1 &&
+                    (member->named || (member->sole && !run->again && !any_has_header(run))) &&
                     run->mode != KI_LIST && run->mode != KI_STAGE;
     shard->visited = true;
     if (!shard->has_quota)
