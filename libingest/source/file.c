@@ -3,11 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/crc.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -122,10 +124,16 @@ static void free_file(ki_blob *self) {
     free(file);
 }
 
+uint32_t ki_place_of(const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? ki_crc32(0, real, strlen(real)) : 0;
+}
+
 ki_identity ki_stamp_identity(ki_stamp stamp) {
     ki_identity identity;
-    (void)snprintf(identity.text, sizeof identity.text, "%" PRIu64 " %jd.%09ld", stamp.size,
-                   (intmax_t)stamp.modified.tv_sec, stamp.modified.tv_nsec);
+    (void)snprintf(identity.text, sizeof identity.text, "%08" PRIx32 " %" PRIu64 " %jd.%09ld",
+                   stamp.place, stamp.size, (intmax_t)stamp.modified.tv_sec,
+                   stamp.modified.tv_nsec);
     return identity;
 }
 
@@ -161,7 +169,8 @@ static kingest_status adopt(int fd, const char *path, const char *name, const ki
     /* Standard input may be a file too, perhaps with its first lines taken by another program. */
     struct stat info;
     if (fstat(fd, &info) == 0 && S_ISREG(info.st_mode) && lseek(fd, 0, SEEK_CUR) == 0)
-        describe_regular(file, stamp ? *stamp : ki_stamp_of(&info));
+        describe_regular(file, stamp ? *stamp
+                                     : ki_stamp_of(&info, ki_place_of(path ? path : "/dev/stdin")));
     else
         (void)fcntl(fd, F_SETPIPE_SZ, (int)KI_MIB); /* fewer turns with the writer, if allowed */
     *out = &file->blob;

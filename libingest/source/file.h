@@ -6,15 +6,19 @@
 #include "base/watch.h"
 #include "source/blob.h"
 
-/* What tells one version of a file from the next. */
+/* What tells one version of a file from the next, and from its namesake in another folder. */
 typedef struct {
     uint64_t size;
     struct timespec modified;
+    uint32_t place; /* of the file, or of the folder that it was listed from */
 } ki_stamp;
 
-static inline ki_stamp ki_stamp_of(const struct stat *info) {
-    return (ki_stamp){(uint64_t)info->st_size, info->st_mtim};
+static inline ki_stamp ki_stamp_of(const struct stat *info, uint32_t place) {
+    return (ki_stamp){(uint64_t)info->st_size, info->st_mtim, place};
 }
+
+/* The same for every path that leads there. 0 if there is none. */
+uint32_t ki_place_of(const char *path);
 
 typedef struct {
     char text[64];

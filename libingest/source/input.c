@@ -44,7 +44,7 @@ static kingest_status add_file(listing *list, const struct stat *info, kingest_e
     ki_local_file *file = KI_ADD(list->input->files, list->input->file_count);
     if (!file)
         return ki_out_of_memory(err);
-    *file = (ki_local_file){strdup(path), list->hidden, ki_stamp_of(info)};
+    *file = (ki_local_file){strdup(path), list->hidden, ki_stamp_of(info, 0)};
     return file->path ? KINGEST_OK : ki_out_of_memory(err);
 }
 
@@ -138,12 +138,15 @@ static kingest_status add_glob(listing *list, const char *spec, kingest_error *e
     return status;
 }
 
-/* Names the input after the folder that `length` bytes of `path` lead to. */
+/* Names and places the input after the folder that `length` bytes of `path` lead to. */
 static kingest_status name_after_folder(ki_input *input, const char *path, size_t length,
                                         kingest_error *err) {
     char *folder = length ? strndup(path, length) : strdup(".");
     char *real = folder ? realpath(folder, NULL) : NULL;
     input->name = strdup(real && real[1] ? ki_base_name(real) : "data");
+    uint32_t place = real ? ki_place_of(real) : 0;
+    for (size_t i = 0; i < input->file_count; i++)
+        input->files[i].stamp.place = place;
     free(real);
     free(folder);
     return input->name ? KINGEST_OK : ki_out_of_memory(err);
