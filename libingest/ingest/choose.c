@@ -7,6 +7,8 @@
 #include "ingest/reuse.h"
 #include "source/select.h"
 
+#define LARGE_ARCHIVE (100 * KI_MIB)
+
 kingest_status ki_choose_if_counted(ki_run *run, ki_shard *shard, kingest_error *err) {
     enum { MOST_KEPT = 100000 };
     if (!shard)
@@ -104,6 +106,10 @@ static kingest_status choose_first(const ki_visit *visit, const ki_member *membe
         return choose_copy(visit, member, choice, err);
     /* images.zip might hold anything; test.csv.zip holds what it says. */
     *unpack = member->archive && !skipped && (selected || kind != KI_TABLE);
+    if (*unpack && kind != KI_TABLE && member->size >= LARGE_ARCHIVE &&
+        member->size != KINGEST_UNKNOWN_SIZE)
+        ki_watch_note(&run->watch, "%s is searched for tables; if it has none, --skip spares that",
+                      path);
     if (*unpack)
         return KINGEST_OK;
     KI_TRY(list_member(visit, member, false, err));

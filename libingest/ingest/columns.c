@@ -18,6 +18,7 @@ typedef struct {
     const char **names;
     size_t fields;
     size_t *places; /* for each field, its column + 1, or 0 */
+    size_t rank;    /* of the columns that are taken next */
     kingest_error *err;
 } chooser;
 
@@ -55,7 +56,7 @@ static kingest_status name_fields(chooser *c) {
 static size_t take(chooser *c, size_t field) {
     ki_shard *shard = c->shard;
     if (!c->places[field]) {
-        shard->columns[shard->read_count] = (ki_shard_column){c->names[field], field};
+        shard->columns[shard->read_count] = (ki_shard_column){c->names[field], field, c->rank};
         c->places[field] = ++shard->read_count;
     }
     return c->places[field] - 1;
@@ -65,7 +66,7 @@ static kingest_status note_lack(const chooser *c, ki_scoped_flag flag, const cha
                                 const char *outcome) {
     if (c->settings->options.table) /* its other members have the column */
         return KINGEST_OK;
-    return ki_strings_add(&c->shard->notes, c->err, "it has no column that %s%s%s names, so %s",
+    return ki_strings_add(&c->shard->lacks, c->err, "no column matches %s%s%s, so %s",
                           ki_scoped_flag_name(flag), *glob ? " " : "", glob, outcome);
 }
 
@@ -81,12 +82,13 @@ static kingest_status take_wanted(chooser *c, bool *dropped) {
             if (!dropped[field])
                 take(c, field);
         }
+        c->rank += c->settings->options.table != NULL;
     }
     for (size_t field = 0; field < c->fields && !listed; field++)
         if (!dropped[field])
             take(c, field);
     return listed || !lists[KI_COLUMNS].count ? KINGEST_OK
-                                              : note_lack(c, KI_COLUMNS, "", "it keeps them all");
+                                              : note_lack(c, KI_COLUMNS, "", "all are kept");
 }
 
 static kingest_status take_keys(chooser *c) {
@@ -99,7 +101,7 @@ static kingest_status take_keys(chooser *c) {
             *column = field < c->fields ? take(c, field) : KI_NO_COLUMN;
         }
         if (next_named(c, key, 0) == c->header.count)
-            KI_TRY(note_lack(c, KI_PARTITION_KEYS, key->glob, "it is not partitioned by that"));
+            KI_TRY(note_lack(c, KI_PARTITION_KEYS, key->glob, "that makes no partitions"));
     }
     return KINGEST_OK;
 }
@@ -128,8 +130,14 @@ static kingest_status add_test(chooser *c, ki_scoped_flag flag, ki_scoped *scope
         return ki_fail(c->err, KINGEST_EUSAGE,
                        "%s cannot use the --source-column; -f picks members",
                        ki_scoped_flag_name(flag));
+    const char *name = where ? where->column : scoped->glob;
     if (field >= c->fields && !c->settings->options.table)
-        return note_lack(c, flag, where ? where->column : scoped->glob, "that keeps all its rows");
+        return note_lack(c, flag, name, "that keeps all rows");
+    size_t other = field < c->fields ? next_named(c, scoped, field + 1) : c->fields;
+    if (other < c->fields)
+        return ki_fail(c->err, KINGEST_EUSAGE,
+                       "%s: %s takes one column, and '%s' matches %s and %s", c->shard->path,
+                       ki_scoped_flag_name(flag), name, c->old_names[field], c->old_names[other]);
     ki_row_test *test = KI_ADD(c->shard->tests, c->shard->test_count);
     if (!test)
         return ki_out_of_memory(c->err);
@@ -167,7 +175,7 @@ static kingest_status find_schema(const chooser *c, const ki_map **out) {
     ki_strings_free(&names);
     if (status != KINGEST_OK || *out)
         return status;
-    return ki_strings_add(&c->shard->notes, c->err,
+    return ki_strings_add(&c->shard->lacks, c->err,
                           "%s has no table of this name, so all types are inferred",
                           settings->options.schema);
 }
@@ -195,6 +203,15 @@ static kingest_status start_rules(const chooser *c) {
     return KINGEST_OK;
 }
 
+/* What one might take for a way to compute the fill. */
+static bool names_a_method(const char *fill) {
+    static const char *const methods[] = {"mean", "median", "mode", "ffill", "bfill"};
+    for (size_t i = 0; i < KI_COUNT(methods); i++)
+        if (strcasecmp(fill, methods[i]) == 0)
+            return true;
+    return false;
+}
+
 static kingest_status add_rule(const chooser *c, ki_scoped_flag flag, const ki_scoped *scoped,
                                size_t field) {
     ki_rules *rules = &c->shard->rules[c->places[field] - 1];
@@ -206,6 +223,12 @@ static kingest_status add_rule(const chooser *c, ki_scoped_flag flag, const ki_s
             return ki_out_of_memory(c->err);
         *token = scoped->value;
     } else {
+        if (names_a_method(scoped->value) && !(rules->set && ki_type_is_text(rules->type)))
+            return ki_fail(
+                c->err, KINGEST_EUSAGE,
+                "--fill %s=%s: a fill is a value, and is not computed. kingest report shows "
+                "means and medians. For the word itself, add --type %s=string",
+                scoped->glob, scoped->value, scoped->glob);
         rules->fill = scoped->value;
         rules->fill_is_named =
             ki_map_get(&c->header.index, scoped->glob) || !strpbrk(scoped->glob, "*?[");

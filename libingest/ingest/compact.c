@@ -57,7 +57,8 @@ static bool is_number(ki_type type) {
 static void gather_type(const ki_table *table, ki_table_column *column, shared *with) {
     (void)table;
     ki_type own = column->reading.type, other = with->typed ? with->type : own;
-    if (column->reading.doubt == KI_DOUBT_EMPTY)
+    /* One table's row names say nothing of another's row numbers. */
+    if (column->reading.doubt == KI_DOUBT_EMPTY || (column->is_index && ki_type_is_text(own)))
         return;
     /* Within one kind, the types are listed from narrow to wide. */
     bool one_kind = own == other || (is_number(own) && is_number(other)) ||
@@ -73,6 +74,7 @@ static void apply_type(const ki_table *table, ki_table_column *column, shared *w
         (ki_type_is_text(before.type) && before.doubt != KI_DOUBT_EMPTY))
         return;
     column->evidence.facts |= ki_facts_of_type(with->type);
+    column->evidence.facts |= with->type == KI_FLOAT64 ? KI_HAS_VAST : 0; /* for --float32 */
     column->evidence.facts |= before.doubt == KI_DOUBT_EMPTY && with->utc ? KI_HAS_ZONE : 0;
     ki_table_decide_column(table, column);
     column->evidence.facts |= ki_type_is_text(column->reading.type) ? KI_TEXT_ELSEWHERE : 0;

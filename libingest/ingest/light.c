@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "ingest/staged.h"
-#include "schema/fill.h"
 
 static size_t aligned(size_t size) {
     return (size + 7) & ~(size_t)7;
@@ -104,12 +103,7 @@ static kingest_status vector_of(const ki_table *table, const lot *from, size_t c
     *out = source < from->shard->column_count
                ? from->batch->vectors[source]
                : (ki_vector){.rows = (uint32_t)from->batch->rows.kept};
-    if (source != from->shard->column_count)
-        return ki_mend_for_table(table, from->shard, source, column, worker, &worker->scratch, out,
-                                 1);
-    ki_rules source_column = {.fill = from->shard->path};
-    return ki_fill(&worker->converter, &source_column, &(ki_reading){.type = KI_STRING}, out,
-                   &(ki_evidence){0}, &worker->scratch, &worker->err);
+    return ki_mend_for_table(table, from->shard, source, column, worker, &worker->scratch, out, 1);
 }
 
 static kingest_status encode_lots(const bundling *b, const ki_buffer *lots, ki_group *g,
@@ -171,7 +165,8 @@ static size_t run_length(const ki_settings *settings, const ki_table *table,
          count++) {
         const ki_shard *shard = shards[count];
         size += shard->segment.light.size + table->column_count * sizeof(size_t);
-        size += settings->options.source_column ? shard->rows.kept * strlen(shard->path) : 0;
+        size +=
+            settings->options.source_column ? shard->rows.kept * strlen(ki_shard_label(shard)) : 0;
         *rows += shard->rows.kept;
     }
     return count;

@@ -33,7 +33,7 @@ static kingest_status note_shards(const ki_table *table, kingest_strings *notes,
                               "--table NAME unites them by column name");
     ki_listing merged = {0};
     for (size_t i = 0; i < table->shard_count && table->shard_count > 1; i++)
-        ki_listing_add(&merged, "%s", table->shards[i]->path);
+        ki_listing_add(&merged, "%s", ki_shard_label(table->shards[i]));
     return ki_listing_note(&merged, "merged from ",
                            table->planned->united ? "" : "; --no-merge keeps them apart", notes,
                            err);
@@ -49,7 +49,8 @@ static kingest_status note_rows(const ki_table *table, bool stored, kingest_stri
         KI_TRY(ki_strings_add(
             notes, err, "%" PRIu64 " bad row%s, the first on line %" PRIu64 " of %s, %s%s%s",
             rows->rejected, rows->rejected == 1 ? "" : "s", (*first)->rows.first_rejected_line,
-            (*first)->path, stored ? "set aside in " KI_REJECTED_FOLDER "/" : "would be set aside",
+            ki_shard_label(*first),
+            stored ? "set aside in " KI_REJECTED_FOLDER "/" : "would be set aside",
             stored ? table->planned->name : "", stored ? ".jsonl with the reasons" : ""));
     if (rows->repeats)
         KI_TRY(ki_strings_add(
@@ -141,6 +142,7 @@ typedef enum {
     ABSENT,
     FILLED,
     UNFILLED,
+    TEXT_FOR_FILL,
     TEXT_FOR_OTHERS,
     REMARK_COUNT
 } remark;
@@ -169,7 +171,8 @@ static uint64_t extent(remark kind, const ki_table *table, const ki_table_column
     case UNFILLED:
         return c->rules->fill && ki_table_nulls(c);
     default:
-        return (c->evidence.facts & KI_TEXT_ELSEWHERE) != 0;
+        return (c->evidence.facts &
+                (kind == TEXT_FOR_FILL ? KI_TEXT_BY_FILL : KI_TEXT_ELSEWHERE)) != 0;
     }
 }
 
@@ -190,6 +193,7 @@ static kingest_status note_columns(const ki_table *table, kingest_strings *notes
         [ABSENT] = {"rows are null where their member lacks the column: ", ""},
         [FILLED] = {"--fill replaced the nulls in ", ""},
         [UNFILLED] = {"--fill does not fit the type, so nulls stay in ", ""},
+        [TEXT_FOR_FILL] = {"--fill does not fit the other values, so it makes text of ", ""},
         [TEXT_FOR_OTHERS] =
             {"--compact gives a shared column one type, and another table makes text of ",
              "; --type sets another"},
@@ -236,4 +240,39 @@ kingest_status ki_table_notes(const ki_table *table, bool stored, kingest_string
     for (size_t i = 0; i < table->notes.count; i++)
         KI_TRY(ki_strings_add(notes, err, "%s", table->notes.items[i]));
     return note_columns(table, notes, err);
+}
+
+static kingest_status note_lack(const ki_plan *plan, const char *lack, kingest_strings *notes,
+                                kingest_error *err) {
+    ki_listing tables = {0};
+    for (const ki_planned_table *table = plan->tables; table < plan->tables + plan->count;
+         table++) {
+        const ki_shard *shard = ki_first_with_header(table);
+        for (size_t i = 0; shard && i < shard->lacks.count; i++) {
+            if (strcmp(shard->lacks.items[i], lack) == 0) {
+                ki_listing_add(&tables, "%s", table->name);
+                break;
+            }
+        }
+    }
+    char after[1024];
+    (void)snprintf(after, sizeof after, ": %s", lack);
+    return ki_listing_note(&tables, "", after, notes, err);
+}
+
+kingest_status ki_plan_notes(const ki_plan *plan, kingest_strings *notes, kingest_error *err) {
+    ki_map said = {0};
+    kingest_status status = KINGEST_OK;
+    for (size_t t = 0; t < plan->count; t++) {
+        const ki_shard *shard = ki_first_with_header(&plan->tables[t]);
+        for (size_t i = 0; shard && i < shard->lacks.count && status == KINGEST_OK; i++) {
+            size_t *times = ki_map_at(&said, shard->lacks.items[i]);
+            if (!times)
+                status = ki_out_of_memory(err);
+            else if (++*times == 1)
+                status = note_lack(plan, shard->lacks.items[i], notes, err);
+        }
+    }
+    ki_map_free(&said);
+    return status;
 }

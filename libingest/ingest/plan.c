@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "ingest/member.h"
+#include "source/names.h"
 #include "store/output.h"
 
 /* One way to read a member's name as a counter within a pattern. */
@@ -233,13 +234,36 @@ static kingest_status settle_names(ki_plan *plan, kingest_error *err) {
     return status;
 }
 
+static kingest_status label(const ki_input *input, ki_shard *shard, kingest_error *err) {
+    ki_buffer text = {0};
+    if (!input->blob)
+        KI_TRY(ki_append_name(&text, (ki_span){input->files->path, input->files->hidden}, err));
+    else if (strcmp(input->blob->name, shard->path) != 0)
+        ki_buffer_printf(&text, "%s/", input->blob->name);
+    ki_buffer_text(&text, shard->path);
+    return (shard->label = ki_buffer_take(&text)) ? KINGEST_OK : ki_out_of_memory(err);
+}
+
+static kingest_status label_namesakes(const planner *p, ki_shard *const *shards, size_t count,
+                                      kingest_error *err) {
+    ki_map uses = {0};
+    kingest_status status = KINGEST_OK;
+    for (size_t i = 0; i < count && status == KINGEST_OK; i++)
+        status = count_name(&uses, shards[i]->path, err);
+    for (size_t i = 0; i < count && status == KINGEST_OK; i++)
+        if (ki_map_get(&uses, shards[i]->path) > 1)
+            status = label(&p->inputs[shards[i]->input], shards[i], err);
+    ki_map_free(&uses);
+    return status;
+}
+
 static kingest_status unite(planner *p, ki_shard *const *shards, size_t count, const char *name,
                             kingest_error *err) {
     ki_planned_table *table = add_table(p, shards[0], count);
     if (!table)
         return ki_out_of_memory(err);
     memcpy(table->shards, shards, count * sizeof(ki_shard *));
-
+    KI_TRY(label_namesakes(p, shards, count, err));
     ki_buffer text = {0};
     ki_buffer_text(&text, name);
     table->united = true;
@@ -264,6 +288,13 @@ kingest_status ki_plan_make(ki_shard *const *shards, size_t count, const ki_inpu
     free(p.candidates);
     free(p.fates);
     return status == KINGEST_OK ? settle_names(out, err) : status;
+}
+
+const ki_shard *ki_first_with_header(const ki_planned_table *table) {
+    for (size_t i = 0; i < table->shard_count; i++)
+        if (ki_shard_has_header(table->shards[i]))
+            return table->shards[i];
+    return NULL;
 }
 
 void ki_plan_free(ki_plan *plan) {

@@ -26,3 +26,6 @@ typedef struct {
 kingest_status ki_plan_make(ki_shard *const *shards, size_t count, const ki_input *inputs,
                             const kingest_options *options, ki_plan *out, kingest_error *err);
 void ki_plan_free(ki_plan *plan);
+
+/* NULL if none of its shards has one. */
+const ki_shard *ki_first_with_header(const ki_planned_table *table);

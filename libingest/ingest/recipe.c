@@ -53,8 +53,8 @@ kingest_status ki_recipe_of_shard(const ki_settings *settings, const ki_shard *s
     for (size_t i = 0; i < shard->read_count; i++) {
         const ki_rules *r = &shard->rules[i];
         PACK_TEXTS(&all, shard->columns[i].name, r->fill);
-        PACK_NUMBERS(&all, shard->columns[i].field, r->type, r->set, r->drafted, r->compact,
-                     r->float32, r->fill_is_named);
+        PACK_NUMBERS(&all, shard->columns[i].field, shard->columns[i].rank, r->type, r->set,
+                     r->drafted, r->compact, r->float32, r->fill_is_named);
         ki_pack_strings(&all, r->nulls);
     }
     for (size_t i = 0; i < shard->test_count; i++) {
@@ -100,6 +100,7 @@ kingest_status ki_recipe_of_table(const ki_settings *settings, ki_planned_table 
         if (!ki_shard_has_header(shard))
             continue;
         KI_PACK(&all, shard->recipe);
+        PACK_TEXTS(&all, shard->label);
         known &= !ki_digest_is_zero(shard->recipe);
         keyed |= shard->key_count > 0;
     }

@@ -131,19 +131,12 @@ kingest_status ki_reuse_note_walk(ki_run *run, kingest_error *err) {
     return status;
 }
 
-static const ki_shard *first_with_header(const ki_planned_table *table) {
-    for (size_t i = 0; i < table->shard_count; i++)
-        if (ki_shard_has_header(table->shards[i]))
-            return table->shards[i];
-    return NULL;
-}
-
 /* Under --compact, tables that share a column have one type for it, so each depends on all. */
 static kingest_status link_origins(ki_plan *plan, bool *linked, kingest_error *err) {
     ki_map owners = {.ignore_case = true};
     size_t none, *owner = &none;
     for (size_t i = 0; i < plan->count && owner; i++) {
-        const ki_shard *shard = first_with_header(&plan->tables[i]);
+        const ki_shard *shard = ki_first_with_header(&plan->tables[i]);
         for (size_t k = 0; shard && k < shard->column_count && owner; k++) {
             if ((owner = ki_map_at(&owners, shard->columns[k].name)) && *owner)
                 linked[i] = linked[*owner - 1] = true;
@@ -166,7 +159,7 @@ static kingest_status link_origins(ki_plan *plan, bool *linked, kingest_error *e
 
 static bool is_up_to_date(ki_run *run, const ki_planned_table *table) {
     const kingest_table *stored = ki_documents_find(&run->documents, table->name);
-    return table->origin && !run->settings.options.force && first_with_header(table) && stored &&
+    return table->origin && !run->settings.options.force && ki_first_with_header(table) && stored &&
            stored->fingerprint && strtoull(stored->fingerprint, NULL, 16) == table->origin &&
            ki_output_intact(&run->output, table->name, table->origin);
 }

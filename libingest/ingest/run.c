@@ -10,6 +10,7 @@
 #include "ingest/decide.h"
 #include "ingest/finish.h"
 #include "ingest/light.h"
+#include "ingest/notes.h"
 #include "ingest/reuse.h"
 #include "ingest/summary.h"
 #include "kaggle/resolve.h"
@@ -157,6 +158,7 @@ static kingest_status make_tables(ki_run *run, kingest_error *err) {
     ki_crew_end_reading(&run->crew);
     if (run->mode == KI_INGEST)
         KI_TRY(finish_tables(run, err));
+    KI_TRY(ki_plan_notes(&run->plan, &run->report->notes, err));
     KI_TRY(report_tables(run, err));
     if (run->mode == KI_LIST)
         return mark_members_to_read(run, err);

@@ -70,6 +70,7 @@ void ki_shard_clear(ki_shard *shard) {
         free(arrays[i]);
     ki_layout_free(&shard->layout);
     ki_strings_free(&shard->notes);
+    ki_strings_free(&shard->lacks);
     size_t start = offsetof(ki_shard, layout);
     memset((char *)shard + start, 0, offsetof(ki_shard, rows) - start);
 }
@@ -80,6 +81,6 @@ void ki_shard_free(ki_shard *shard) {
     ki_shard_clear(shard);
     ki_survey_free(shard->survey);
     ki_segment_free(&shard->segment);
-
+    free(shard->label);
     free(shard);
 }

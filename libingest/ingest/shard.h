@@ -38,6 +38,7 @@ void ki_row_counts_add(ki_row_counts *total, const ki_row_counts *more);
 typedef struct {
     const char *name; /* borrowed from the layout or from --rename */
     size_t field;     /* its place in the file */
+    size_t rank; /* under --table, the place in --columns that names it, so that members agree */
 } ki_shard_column;
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct {
 
 typedef struct {
     char *path;
+    char *label; /* the path behind its source's name, if another source has that path; or NULL */
     char checksum[KI_CHECKSUM_SIZE];
     size_t id;
     size_t *id_entry; /* in the run's map of paths */
@@ -77,6 +79,7 @@ typedef struct {
     ki_evidence *evidence;     /* for each that is stored; kept for reading again */
     kingest_strings *examples; /* in a draft */
     kingest_strings notes;
+    kingest_strings lacks; /* notes on flags that leave it alone, which its recipe does not cover */
     ki_row_counts rows;
     struct ki_survey *survey; /* held if the shard is alone, and else staged with the segment */
     ki_segment segment;       /* its last column is the --source-column, if there is one */
@@ -87,6 +90,10 @@ ki_shard *ki_shard_new(const char *path, size_t input, ki_shard_state state);
 
 static inline bool ki_shard_has_header(const ki_shard *shard) {
     return shard->state == KI_READ || shard->state == KI_KNOWN || shard->state == KI_PAST_LIMIT;
+}
+
+static inline const char *ki_shard_label(const ki_shard *shard) {
+    return shard->label ? shard->label : shard->path;
 }
 
 void ki_sort_shards(ki_shard **shards, size_t count);

@@ -125,13 +125,14 @@ kingest_status ki_mend_for_table(const ki_table *table, const ki_shard *shard, s
                                  ki_vector *vectors, size_t count) {
     const ki_table_column *c = &table->columns[column];
     const ki_rules *rules = source < shard->column_count ? &shard->rules[source] : c->rules;
+    const ki_rules *fill = c->is_source ? &(ki_rules){.fill = ki_shard_label(shard)} : c->rules;
     ki_evidence unused = {0};
     for (ki_vector *v = vectors; v < vectors + count; v++) {
         if (!ki_type_is_text(v->type) || !ki_type_is_text(c->reading.type))
             KI_TRY(ki_mend(&worker->converter, rules, c->evidence.facts, table->among_commas, v,
                            &unused.losses, arena, &worker->err));
         v->type = c->reading.type;
-        KI_TRY(ki_fill(&worker->converter, c->rules, &c->reading, v, &unused, arena, &worker->err));
+        KI_TRY(ki_fill(&worker->converter, fill, &c->reading, v, &unused, arena, &worker->err));
     }
     return KINGEST_OK;
 }

@@ -38,8 +38,9 @@ static kingest_status summarize_column(const ki_table *table, size_t index, king
     out->name = strdup(column->name);
     out->type = ki_type_name(column->reading.type);
     out->set = column->rules->set;
-    out->undecided = doubt == KI_DOUBT_EMPTY || doubt == KI_DOUBT_DECIMAL ||
-                     doubt == KI_DOUBT_ORDER || doubt == KI_DOUBT_CODES;
+    out->undecided = column->reading.type == KI_STRING &&
+                     (doubt == KI_DOUBT_EMPTY || doubt == KI_DOUBT_DECIMAL ||
+                      doubt == KI_DOUBT_ORDER || doubt == KI_DOUBT_CODES);
     out->utc = column->reading.utc;
     out->nulls = ki_table_nulls(column);
     if (finding) {
@@ -58,7 +59,7 @@ static kingest_status summarize_shards(const ki_table *table, kingest_table *out
     for (size_t i = 0; i < table->shard_count; i++) {
         const ki_shard *shard = table->shards[i];
         kingest_shard *summary = &out->shards[out->shard_count++];
-        *summary = (kingest_shard){strdup(shard->path), first_row, shard->rows.kept,
+        *summary = (kingest_shard){strdup(ki_shard_label(shard)), first_row, shard->rows.kept,
                                    *shard->checksum ? strdup(shard->checksum) : NULL};
         if (!summary->path || (*shard->checksum && !summary->checksum))
             return ki_out_of_memory(err);

@@ -28,6 +28,12 @@ static ki_table_column *find_or_add(ki_table *table, const char *name, size_t li
     return column;
 }
 
+static bool starts_with_no_name(const ki_layout *layout) {
+    const ki_buffer *header = &layout->header;
+    size_t at = header->size > 2 && memcmp(header->data, "\"\"", 2) == 0 ? 2 : 0;
+    return header->size && header->data[at] == layout->dialect.delimiter[0];
+}
+
 static kingest_status join_shard(ki_table *table, ki_shard *shard, kingest_error *err) {
     for (size_t i = 0, count = real_columns(shard); i < count; i++) {
         ki_table_column *column = find_or_add(table, shard->columns[i].name, i);
@@ -45,24 +51,46 @@ static kingest_status join_shard(ki_table *table, ki_shard *shard, kingest_error
             column->examples = &shard->examples[i];
         ki_evidence evidence = shard->evidence[i];
         evidence.odd_line = column->odd_path ? 0 : evidence.odd_line;
-        column->odd_path = evidence.odd_line ? shard->path : column->odd_path;
+        column->odd_path = evidence.odd_line ? ki_shard_label(shard) : column->odd_path;
         /* Turned back into nulls once the table's rows are known, for shards that lack the column.
          */
         evidence.nulls -= shard->rows.kept;
         ki_evidence_add(&column->evidence, &evidence);
         column->shard_count++;
+        column->rank = shard->columns[i].rank;
+        column->is_index = !shard->columns[i].field && starts_with_no_name(&shard->layout);
     }
     ki_row_counts_add(&table->rows, &shard->rows);
     table->among_commas |= shard->layout.decimal_commas;
     return KINGEST_OK;
 }
 
+static int by_rank(const void *left, const void *right, void *index) {
+    const ki_table_column *a = left, *b = right;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    return (int)ki_map_get(index, a->name) - (int)ki_map_get(index, b->name);
+}
+
+/* The first member may lack a column that --columns names early. */
+static kingest_status order_columns(ki_table *table, kingest_error *err) {
+    qsort_r(table->columns, table->column_count, sizeof *table->columns, by_rank, &table->index);
+    for (size_t i = 0; i < table->column_count; i++) {
+        size_t *number = ki_map_at(&table->index, table->columns[i].name);
+        if (!number)
+            return ki_out_of_memory(err);
+        *number = i + 1;
+    }
+    return KINGEST_OK;
+}
+
 /* A fill may widen its column. Only one that names the column may make it text. */
 static void take_fill(const ki_table *table, ki_table_column *c) {
     ki_facts gained = ki_fill_facts(c->rules, c->evidence.facts, table->among_commas);
-    if (gained != KI_HAS_ODD || ki_type_is_text(c->reading.type) ||
-        (c->rules->fill_is_named && !c->evidence.null_like))
+    if (gained != KI_HAS_ODD || ki_type_is_text(c->reading.type))
         c->evidence.facts |= gained;
+    else if (c->rules->fill_is_named && !c->evidence.null_like)
+        c->evidence.facts |= gained | KI_TEXT_BY_FILL;
     c->reading = ki_decide(c->evidence.facts, c->rules, table->among_commas);
     c->filled = ki_fill_fits(c->rules, &c->reading, &(ki_value){0});
 }
@@ -110,6 +138,7 @@ static kingest_status add_source_column(ki_table *table, const char *name, kinge
                        "%s already has a column %s. Give --source-column another name",
                        table->planned->name, column->name);
     column->rules = &text;
+    column->is_source = true;
     column->shard_count = table->shard_count;
     return KINGEST_OK;
 }
@@ -145,6 +174,8 @@ kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
     if (table->column_count > KI_MOST_COLUMNS)
         return ki_fail(err, KINGEST_EDATA, "%s would have %zu columns, and the limit is 100,000",
                        planned->name, table->column_count);
+    if (planned->united && table->column_count)
+        KI_TRY(order_columns(table, err));
     KI_TRY(decide(table, err));
     if (source_column)
         KI_TRY(add_source_column(table, source_column, err));
@@ -187,7 +218,8 @@ void ki_table_find_sources(const ki_table *table, const ki_shard *shard, size_t 
         sources[i] = shard->state == KI_BUNDLE ? i : KI_NO_COLUMN;
     for (size_t i = 0; i < shard->segment.columns && shard->state != KI_BUNDLE; i++) {
         const ki_table_column *column = ki_table_column_of(table, shard, i);
-        if (column)
+        if (column &&
+            !(column->is_source && shard->label)) /* it was staged before that was known */
             sources[column - table->columns] = i;
     }
 }

@@ -10,9 +10,12 @@ typedef struct {
     const kingest_strings *examples; /* or NULL */
     const char *odd_path;            /* of the first odd cell */
     size_t shard_count;              /* that have it */
+    size_t rank;                     /* as in its shards */
     ki_evidence evidence;
     ki_reading reading;
-    bool filled; /* it had nulls, and --fill fits it */
+    bool filled;    /* it had nulls, and --fill fits it */
+    bool is_index;  /* the first, with no name in a header, as pandas and R write it */
+    bool is_source; /* the --source-column */
 } ki_table_column;
 
 static inline uint64_t ki_table_nulls(const ki_table_column *column) {

@@ -7,6 +7,8 @@
 #include "inspect/stored.h"
 #include "inspect/view.h"
 
+#define ROWS_TO_TYPE_BY 100
+
 typedef struct {
     ki_stored_table table;
     ki_row_group group;
@@ -74,7 +76,9 @@ static kingest_status add_tables(ki_inspector *inspector, kingest_strings paths,
 static kingest_status ingest_start(const char *source, size_t rows, kingest_options options,
                                    const char *folder, kingest_view *view, kingest_error *err) {
     char limit[24];
-    (void)snprintf(limit, sizeof limit, "%zu", rows);
+    /* More rows give truer types, but under a filter they may lie far apart. */
+    bool filtered = options.where.count || options.sample;
+    (void)snprintf(limit, sizeof limit, "%zu", filtered ? rows : KI_MAX(rows, ROWS_TO_TYPE_BY));
     const char **skip = calloc(options.skip.count + 1, sizeof *skip);
     if (!skip)
         return ki_out_of_memory(err);

@@ -40,6 +40,7 @@ enum {
     KI_WIDTHS = KI_NOT_INT8 | KI_NOT_INT16 | KI_NOT_INT32 | KI_NOT_SINGLE,
     KI_COMMA_WIDTHS = 4,
     KI_TEXT_ELSEWHERE = 1 << 29, /* text only because another table has text in it */
+    KI_TEXT_BY_FILL = 1 << 30,   /* or because of its --fill */
 
     KI_NOT_POINT = KI_NOT_POINT_INTEGER | KI_NOT_POINT_FLOAT,
     KI_NOT_COMMA = KI_NOT_COMMA_INTEGER | KI_NOT_COMMA_FLOAT,

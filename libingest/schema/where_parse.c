@@ -72,7 +72,7 @@ static found_operator operator_at(const char *text) {
 static found_operator find_operator(const char *text) {
     found_operator first = {0};
     for (const char *at = text; *at; at = ki_is_space(*at) ? after_spaces(at) : at + 1) {
-        if (first.start && strchr("'\"@(", *first.end))
+        if (first.start && strchr("'\"@([", *first.end))
             break;
         found_operator here = operator_at(at);
         if (here.start && !here.worded && (!first.start || ki_is_space(at[-1])))
@@ -130,7 +130,8 @@ static kingest_status add_word(parser *p) {
 }
 
 static kingest_status read_list(parser *p, ki_span list) {
-    if (list.size > 1 && *list.data == '(' && list.data[list.size - 1] == ')')
+    if ((*list.data == '(' && ki_span_has_suffix(list, ")")) ||
+        (*list.data == '[' && ki_span_has_suffix(list, "]")))
         list = (ki_span){list.data + 1, list.size - 2};
     for (const char *at = list.data, *end = at + list.size, *next; at <= end; at = next + 1) {
         ki_span rest = ki_span_trim((ki_span){at, (size_t)(end - at)});

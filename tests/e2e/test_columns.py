@@ -10,6 +10,7 @@ from tables import (
     ingest_text,
     refusal,
     refusal_of_text,
+    tables_in,
     write_files,
 )
 
@@ -84,8 +85,8 @@ def test_a_flag_applies_to_the_tables_that_have_the_column(kingest):
         "test": (["id_01"], [(6,)]),
         "meta": (["k", "v"], [("a", 1)]),
     }
-    assert "no column that --columns names" in tables["meta"].notes
-    assert "no column that --where y names" in tables["test"].notes
+    assert "meta: no column matches --columns" in tables["meta"].messages
+    assert "no column matches --where y" in tables["test"].messages
 
 
 def test_a_member_of_a_united_table_has_nulls_for_what_it_lacks(kingest):
@@ -178,3 +179,11 @@ def test_fill_says_what_it_did_and_what_it_left(kingest):
 def test_a_fill_that_would_leave_na_as_text_is_refused(kingest):
     message = refusal_of_text(kingest, "n,x\n1,1\n2,NA\n", "--fill", "x=none", code=2)
     assert "the --fill of column x does not fit int64" in message
+
+
+def test_united_members_keep_the_order_of_columns(kingest):
+    folder = write_files(kingest, {"a.csv": "x,n\np,1\n", "b.csv": "y,m\nq,2\n"})
+    for names in ["y", "x", "m", "n"], ["x", "n", "y", "m"]:
+        kingest("ingest", folder, "-o", "data", "--table=t", "--columns", ",".join(names))
+        table = tables_in(kingest.folder / "data")["t"]
+        assert (table.names, table.column("y")) == (names, [None, "q"])

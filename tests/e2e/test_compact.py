@@ -116,6 +116,19 @@ def test_train_and_test_agree(kingest, train, test, kind):
         assert "--type" in tables["train"].notes
 
 
+def test_a_number_past_float32_keeps_the_other_table_from_rounding(kingest):
+    folder = write_files(kingest, {"train.csv": "x\n0.123456789\n", "test.csv": "x\n1e+300\n"})
+    tables = ingest_all(kingest, folder, "--compact", "--float32")
+    assert (tables["train"].types, tables["train"].rows) == (["float64"], [(0.123456789,)])
+
+
+def test_a_schema_gives_back_the_category_of_a_column_in_doubt(kingest):
+    text = "n,day\n1,03/04/2020\n2,03/04/2020\n"
+    first = ingest_text(kingest, text, "--compact")
+    again = ingest_text(kingest, text, "--schema", first.out / "schema.json")
+    assert again.report["columns"][1]["type"] == "category"
+
+
 def test_a_compact_schema_may_still_widen(kingest):
     first = ingest_text(kingest, "a,b,c\n1,1000,0.5\n", "--compact")
     text = "a,b,c\n1000,1,0.123456789\n"
@@ -150,3 +163,9 @@ def test_narrow_types_widen_late_on_a_pipe(kingest):
     text = "a,b\n" + "1,0.1\n" * 3_000_000 + "3000000000,0.123456789\n"
     table = ingest_one(kingest, "-", "--compact", stdin=text.encode())
     assert [table.row(0), table.row(-1)] == [(1, 0.1), (3_000_000_000, 0.123456789)]
+
+
+def test_row_names_make_no_other_column_text(kingest):
+    files = {"a.csv": '"",x\nYale,1\n', "b.csv": ",x\n1,2\n", "c.csv": "0.5,7\n1.5,8\n"}
+    tables = ingest_all(kingest, write_files(kingest, files), "--compact")
+    assert [table.types[0] for table in tables.values()] == ["string", "float32", "float32"]

@@ -63,6 +63,8 @@ def test_a_source_is_typed_and_leaves_nothing_behind(kingest):
     text = b"id;price\n007;1,5\n008;2,25\n009;3\n"
     (shown,) = head_of(kingest, "-", "--where", "id != 007", stdin=text, **options).values()
     assert shown["rows"] == [["008", 2.25], ["009", 3.0]]
+    (shown,) = head_of(kingest, "-", "-n", 1, stdin=b"age\n22\n28.5\n", **options).values()
+    assert (shown["columns"][0]["type"], shown["rows"]) == ("float64", [[22]])
     assert "UTF-8" in kingest("head", "-", stdin=b"a,b\n\xff,1\n", code=5, **options).stderr
     assert "bad rows" in kingest("head", "-", stdin=b"a,b\n1,2\n3\n4,5\n", **options).stderr
     assert set(kingest.folder.iterdir()) == {kingest.home, scratch}

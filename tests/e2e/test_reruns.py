@@ -318,3 +318,27 @@ def test_a_mistyped_column_costs_a_glance_at_each_header(kingest, kaggle):
     kaggle.add_competition("shop", {}, archive)
     assert "nearest names are" in kingest("ingest", "shop", "--columns", "n,y", code=2).stderr
     assert kaggle.storage.bytes_sent < len(archive) / 2
+
+
+def test_namesakes_of_one_size_and_time_are_told_apart(kingest):
+    root = write_files(kingest, {"a/t.csv": "n,x\n1,a\n", "b/t.csv": "n,x\n2,b\n"})
+    a, b, out = root / "a", root / "b", kingest.folder / "data"
+    for folder in a, b:
+        os.utime(folder / "t.csv", (1, 1))
+    for source in ".", "t.csv", "*.csv":
+        for n, folder in enumerate([a, b], 1):
+            kingest("ingest", source, "-o", out, prefix=["env", "-C", folder])
+            assert tables_in(out)["t"].column("n") == [n]
+    assert remade(kingest, a / ".." / "b", code=0) == set()
+    kingest("stage", a, b, "--table=t", "-o", out, "--member=t.csv")
+    kingest("ingest", a, b, "--table=t", "-o", out)
+    assert tables_in(out)["t"].column("n") == [1, 2]
+
+
+def test_a_table_that_a_flag_passes_over_is_named_by_each_run_with_that_flag(kingest):
+    folder = write_files(kingest, FILES)
+    note = "stores, test: no column matches --where y, so that keeps all rows"
+    for flags in [], ["--where", "y = a"], ["--where", "y = a"], []:
+        said = kingest("ingest", folder, "-o", "data", *flags, code=7).stderr
+        stored = (kingest.folder / "data" / "report.json").read_text()
+        assert (note in said, "no column" in stored) == (bool(flags), bool(flags))

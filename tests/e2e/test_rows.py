@@ -47,6 +47,7 @@ def passing(kingest, *flags, cells=CELLS, name="x", separator=","):
         ("x in 1,a b", ["1", "1.0", "a b"]),
         ("x IN ('a b', \"1,2\", -2.50)", ["-2.5", "a b"]),
         ("x != 1", [cell for cell in CELLS if cell not in ("1", "1.0", "", r"\N")]),
+        ("x in ['007', 'no such']", ["007"]),
         ("x not in 1,7", [c for c in CELLS if c not in ("1", "1.0", "7", " 7", "", r"\N")]),
         ("x < 1", ["-2.5"]),
         ("x<=1", ["1", "1.0", "-2.5"]),
@@ -202,7 +203,8 @@ def test_five_percent_of_customers_in_both_tables(kingest, spell):
     query = f"""select * from read_csv('{folder}/transactions.csv')
         where id in (select id from '{tables["customers"].folder}/*.parquet') order by n"""
     assert tables["transactions"].rows == duckdb.sql(query).fetchall()
-    assert len(tables["articles"].rows) == 100 and "keeps all its rows" in tables["articles"].notes
+    assert len(tables["articles"].rows) == 100
+    assert "articles: no column matches --sample-by" in tables["articles"].messages
 
 
 @pytest.mark.parametrize("env", [{}, SMALL_BLOCKS], ids=["one block", "small blocks"])
@@ -254,3 +256,16 @@ def test_a_limit_stops_the_download(kingest, kaggle):
     tables = ingest_all(kingest, "large", "--limit", "100")
     assert [len(table.rows) for table in tables.values()] == [100, 100]
     assert kaggle.storage.bytes_sent < 3 * MB
+
+
+@pytest.mark.parametrize("flags", [["--where", "x* = 1"], ["--sample=5", "--sample-by=x*"]])
+def test_a_row_is_judged_by_one_column(kingest, flags):
+    assert "matches x1 and x2" in refusal_of_text(kingest, "x1,x2\n1,2\n", *flags, code=2)
+
+
+def test_a_word_does_not_fill_numbers_unnoticed(kingest):
+    text = "n,age\n1,2.50\n2,\n"
+    assert "not computed" in refusal_of_text(kingest, text, "--fill", "age=median", code=2)
+    table = ingest_text(kingest, text, "--fill", "age=median", "--type", "age=string")
+    assert table.column("age") == ["2.50", "median"] and "makes text" not in table.notes
+    assert "makes text of age" in ingest_text(kingest, text, "--fill", "age=unknown").notes

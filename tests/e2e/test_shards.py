@@ -116,6 +116,20 @@ def test_source_column(kingest):
     assert table.column("origin") == names
 
 
+@pytest.mark.parametrize("flags", [[], ["--part-size=1"], ["--part-size=1", "--partition-by=from"]])
+def test_source_column_tells_namesakes_in_several_sources_apart(kingest, flags):
+    text = "n,x\n1,a\n2,b\n"
+    jan = write_files(kingest, {"t.csv": text, "u.csv": text}).name
+    with zipfile.ZipFile(kingest.folder / "feb.zip", "w") as archive:
+        archive.writestr("t.csv", text)
+    table = ingest_one(kingest, jan, "feb.zip", "--table=t", "--source-column=from", *flags)
+    labels = [f"{jan}/t.csv", "u.csv", "feb.zip/t.csv"]
+    rows = kingest("export", table.folder, "--columns=from").stdout.split()[1:]
+    assert sorted(rows) == sorted(labels * 2)
+    assert [shard["file"] for shard in table.report["shards"]] == labels
+    assert [table.report["columns"][-1][key] for key in ("distinct", "min")] == [3, labels[2]]
+
+
 def test_several_sources_and_globs(kingest):
     folder = write_files(kingest, numbered(["a.csv", "b_0.csv", "b_1.csv", "c.csv"]))
     tables = ingest_all(kingest, folder / "a.csv", folder / "b_*.csv")
@@ -156,3 +170,11 @@ def test_a_named_file_is_a_table(kingest):
 @pytest.mark.parametrize("files", [{"photo.jpg": b"\xff\xd8\xff"}, {"nil.csv": ""}], ids=str)
 def test_no_table_at_all(kingest, files):
     assert "no table" in refusal(kingest, write_files(kingest, files)).lower()
+
+
+def test_a_large_inner_archive_is_announced(kingest):
+    folder = write_files(kingest, numbered(["t.csv"]))
+    with (folder / "images.tar").open("wb") as hollow:
+        hollow.truncate(100 << 20)
+    assert "images.tar is searched" in kingest("ls", folder, code=None).stderr
+    assert "searched" not in kingest("ls", folder, "--skip", "images.tar").stderr
