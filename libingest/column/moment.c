@@ -76,7 +76,7 @@ KI_INLINE bool take_year(cursor *c, ki_moment *out) {
 }
 
 KI_INLINE bool take_date(cursor *c, ki_moment *out) {
-    bool year_first = c->end - c->at > 3 && (ki_is_digit(c->at[1]) & ki_is_digit(c->at[2]));
+    bool year_first = c->end - c->at > 3 && ki_is_digit(c->at[1]) + ki_is_digit(c->at[2]) == 2;
     int first, length = year_first ? take_digits(c, 4, &first) : take_one_or_two(c, &first);
     if (length == 0) { /* January 31, 2024 */
         if (!take_month_name(c, &out->month) || !take(c, ' ') || !take_one_or_two(c, &out->day))

@@ -57,8 +57,8 @@ ki_cells ki_block_column(ki_block *block, size_t column, ki_cell *room);
 /* A row's verdict is 0 to keep it, this to drop it, or else a column + 1 to make it a misfit. */
 #define KI_FILTERED UINT32_MAX
 kingest_status ki_block_reject(ki_block *block, const uint32_t *verdicts, kingest_error *err);
-/* Forgets all that comes after its first `rows` rows, at least one. */
-void ki_block_cut(ki_block *block, size_t rows);
+/* Forgets all that comes after its first `count` rows, at least one. */
+void ki_block_cut(ki_block *block, size_t count);
 
 uint64_t ki_block_line_of_row(const ki_block *block, size_t row);
 /* Appends the reason for a bad row, unless that is KI_MISFIT. */

@@ -80,7 +80,7 @@ static void kernels_and_block_sizes_agree(void **state) {
         ki_span span = {ki_buffer_string(&text), text.size};
         bool pad = round % 3 == 0;
         char *expected = describe_scan(span, &layout, KI_KERNEL_SCALAR, pad, 100000);
-        assert_true(layout.dialect.quote_on_trial || strcmp(expected, "refused"));
+        assert_true(layout.dialect.quote_on_trial || strcmp(expected, "refused") != 0);
         const size_t sizes[] = {100000, 1 + random_below(&seed, 300), 1 + random_below(&seed, 20)};
         for (size_t i = 0; i < KI_COUNT(sizes) * (best_kernel() + 1); i++) {
             ki_kernel kernel = (ki_kernel)(i / KI_COUNT(sizes));
