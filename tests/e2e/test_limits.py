@@ -81,7 +81,7 @@ SHAPES = {
     "columns of one name": (100_000, lambda count: columns(count, lambda _: "same")),
     "short lines below many columns": (
         100_000,
-        lambda count: {"t.csv": "a," * count + "\n" * 5 * count},
+        lambda count: {"t.csv": "a," * (count - 1) + "a" + "\n" * 5 * count},
     ),
     "images": (200_000, lambda count: {f"i/{n}.jpg": "" for n in range(count)} | {"t.csv": "a\n1"}),
     "shards": (200_000, lambda count: {f"t_{n}.csv": f"a,b\n{n},x" for n in range(count)}),
