@@ -33,12 +33,14 @@ static ki_slab *take_slab(ki_pool *pool, size_t size) {
     return slab;
 }
 
-static size_t aligned(size_t size) {
-    return (size + 7) & ~(size_t)7;
+/* A word that is read from a block's last byte must not reach the next block, which another thread
+ * may be writing. */
+static size_t padded(size_t size) {
+    return (size + 7 + 7) & ~(size_t)7;
 }
 
 void *ki_arena_reserve(ki_arena *arena, size_t size) {
-    size = aligned(size);
+    size = padded(size);
     if (!arena->slabs || size > arena->room) {
         ki_slab *slab = take_slab(arena->pool, KI_MAX(SLAB_SIZE, size + OVERHEAD));
         if (!slab)
@@ -53,7 +55,7 @@ void *ki_arena_reserve(ki_arena *arena, size_t size) {
 }
 
 void ki_arena_commit(ki_arena *arena, size_t size) {
-    size = aligned(size);
+    size = padded(size);
     arena->next += size;
     arena->room -= size;
     arena->used += size;
