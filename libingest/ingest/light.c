@@ -156,12 +156,12 @@ static kingest_status make_bundle(void *shared, size_t index, size_t thread, kin
     return status != KINGEST_OK ? status : closed;
 }
 
-/* How many of the shards, of which the first is light, go into one bundle. */
+/* How many of the shards, of which the first is light, go into one bundle: at least that one. */
 static size_t run_length(const ki_settings *settings, const ki_table *table,
                          ki_shard *const *shards, size_t most, uint64_t *rows) {
     size_t count = 0;
     for (uint64_t size = 0; count < most && shards[count]->segment.light.size &&
-                            size < settings->group_size / 2 && *rows < KI_MIB;
+                            size <= settings->group_size / 2 && *rows < KI_MIB;
          count++) {
         const ki_shard *shard = shards[count];
         size += shard->segment.light.size + table->column_count * sizeof(size_t);

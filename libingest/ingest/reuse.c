@@ -36,7 +36,7 @@ kingest_status ki_reuse_shard(ki_run *run, ki_shard *shard, kingest_error *err) 
         return KINGEST_OK;
     ki_buffer record = {0};
     kingest_status status =
-        ki_journal_find(&run->journal, shard->header_recipe, &shard->segment, &record, err);
+        ki_journal_take(&run->journal, shard->header_recipe, &shard->segment, &record, err);
     if (status == KINGEST_OK && record.size)
         status = restore_staged(run, (ki_span){record.data, record.size}, shard, err);
     ki_buffer_free(&record);

@@ -25,6 +25,7 @@ typedef struct {
     size_t journal;
     uint64_t offset;
     heading heading;
+    bool taken;
 } entry;
 
 /* A journal ends where a kill cut it. Adds the segments' numbers to `listed`. */
@@ -251,14 +252,14 @@ static kingest_status unpack_entry(const ki_journal *j, const entry *e, ki_span 
     return status == KINGEST_OK ? ki_buffer_check(record, err) : status;
 }
 
-kingest_status ki_journal_find(const ki_journal *j, ki_digest key, ki_segment *segment,
-                               ki_buffer *record, kingest_error *err) {
+kingest_status ki_journal_take(ki_journal *j, ki_digest key, ki_segment *segment, ki_buffer *record,
+                               kingest_error *err) {
     size_t index = ki_set_find(&j->keys, ki_digest_span(&key));
-    if (index == KI_NOT_IN_SET)
+    entry *e = index == KI_NOT_IN_SET ? NULL : (entry *)j->entries.data + index;
+    if (!e || e->taken)
         return KINGEST_OK;
-    const entry *e = (const entry *)j->entries.data + index;
+    e->taken = true;
     const char *path = j->journals.items[e->journal];
-
     char *bytes = malloc(e->heading.size + 1);
     kingest_status status =
         bytes ? read_back(path, bytes, e->heading.size, e->offset, err) : ki_out_of_memory(err);

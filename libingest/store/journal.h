@@ -39,8 +39,9 @@ kingest_status ki_journal_fetch(const ki_segment *segment, char *into, kingest_e
  * other machines need, or if that is cheaper than a checksum. Safe on any thread, like the next. */
 kingest_status ki_journal_add(ki_journal *journal, ki_digest key, const ki_segment *segment,
                               ki_span record, bool durable, kingest_error *err);
-/* Leaves `record` empty unless an earlier run listed such a segment, and its files are whole. */
-kingest_status ki_journal_find(const ki_journal *journal, ki_digest key, ki_segment *segment,
+/* Leaves `record` empty unless an earlier run listed such a segment, and its files are whole. Gives
+ * each once, as the finish uses its files up. */
+kingest_status ki_journal_take(ki_journal *journal, ki_digest key, ki_segment *segment,
                                ki_buffer *record, kingest_error *err);
 
 typedef enum { KI_KEEP_ALL, KI_KEEP_EARLIER, KI_KEEP_NONE } ki_keep;

@@ -342,3 +342,12 @@ def test_a_table_that_a_flag_passes_over_is_named_by_each_run_with_that_flag(kin
         said = kingest("ingest", folder, "-o", "data", *flags, code=7).stderr
         stored = (kingest.folder / "data" / "report.json").read_text()
         assert (note in said, "no column" in stored) == (bool(flags), bool(flags))
+
+
+@pytest.mark.parametrize("rows", [1, 50])
+def test_a_source_given_twice_shares_no_staged_piece(kingest, rows):
+    folder = write_files(kingest, {"t.csv": noisy(rows, 0)})
+    args = [folder, folder, "-o", "data", "--table=t", "--part-size=1"]
+    kingest("stage", *args, "--member=t.csv")
+    kingest("ingest", *args)
+    assert tables_in(kingest.folder / "data")["t"].column("n") == [*range(rows)] * 2
