@@ -1,6 +1,5 @@
 #include "base/threads.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 
@@ -20,30 +19,4 @@ size_t ki_usable_cores(void) {
     }
     ki_buffer_free(&limit);
     return KI_MIN(cores, KI_MAX_THREADS);
-}
-
-typedef struct {
-    pthread_t id;
-    void (*work)(void *shared, size_t thread);
-    void *shared;
-    size_t index;
-} thread;
-
-static void *run_thread(void *argument) {
-    const thread *self = argument;
-    self->work(self->shared, self->index);
-    return NULL;
-}
-
-void ki_run_threads(size_t count, void (*work)(void *shared, size_t thread), void *shared) {
-    thread threads[KI_MAX_THREADS];
-    size_t started = 1;
-    for (; started < KI_MIN(count, KI_MAX_THREADS); started++) {
-        threads[started] = (thread){.work = work, .shared = shared, .index = started};
-        if (pthread_create(&threads[started].id, NULL, run_thread, &threads[started]) != 0)
-            break;
-    }
-    work(shared, 0);
-    while (--started)
-        pthread_join(threads[started].id, NULL);
 }

@@ -32,6 +32,11 @@ static kingest_status reread_unquoted(ki_run *run, kingest_error *err) {
     return ki_collect_again(run, err);
 }
 
+static kingest_status read_awaited(ki_run *run, kingest_error *err) {
+    KI_TRY(ki_collect_again(run, err));
+    return reread_unquoted(run, err);
+}
+
 static kingest_status settle_limits(ki_run *run, kingest_error *err) {
     for (bool settled = !run->settings.options.limit; !settled;) {
         settled = true;
@@ -45,8 +50,7 @@ static kingest_status settle_limits(ki_run *run, kingest_error *err) {
                               "its place in its table, which --limit needs, showed late",
                               " -f NAME or --no-merge", err));
         }
-        KI_TRY(ki_collect_again(run, err));
-        KI_TRY(reread_unquoted(run, err));
+        KI_TRY(read_awaited(run, err));
     }
     return KINGEST_OK;
 }
@@ -112,8 +116,7 @@ static kingest_status plan_tables(ki_run *run, kingest_error *err) {
         KI_TRY(ki_columns_check_flags(&run->settings, run->shards, run->shard_count, err));
     if (run->mode == KI_INGEST) {
         KI_TRY(ki_reuse_tables(run, err));
-        KI_TRY(ki_collect_again(run, err));
-        KI_TRY(reread_unquoted(run, err));
+        KI_TRY(read_awaited(run, err));
     }
     return settle_limits(run, err);
 }

@@ -10,7 +10,7 @@
 #include "ingest/table.h"
 #include "store/output.h"
 
-/* Leaves table number `id` staged, ready for ki_output_publish(). KINGEST_EUSAGE, for too many
+/* Leaves table number `id` staged, ready for ki_output_add_table(). KINGEST_EUSAGE, for too many
  * partitions or parts, concerns this table alone. */
 kingest_status ki_finish_table(ki_crew *crew, ki_table *table, const ki_output *output, size_t id,
                                kingest_error *err);

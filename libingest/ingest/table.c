@@ -143,10 +143,21 @@ static kingest_status add_source_column(ki_table *table, const char *name, kinge
     return KINGEST_OK;
 }
 
+/* The table's column for one of a shard's, or NULL if it was dropped. */
+static ki_table_column *column_of(const ki_table *table, const ki_shard *shard, size_t column) {
+    if (column == shard->column_count)
+        return &table->columns[table->column_count - 1];
+    if (column < table->column_count && !shard->placeholder &&
+        strcmp(table->columns[column].name, shard->columns[column].name) == 0)
+        return &table->columns[column];
+    size_t number = shard->placeholder ? 0 : ki_map_get(&table->index, shard->columns[column].name);
+    return number ? &table->columns[number - 1] : NULL;
+}
+
 static kingest_status find_keys(ki_table *table, const ki_shard *shard, kingest_error *err) {
     for (size_t i = 0; i < shard->key_count; i++) {
         const ki_table_column *column =
-            ki_table_column_of(table, shard, KI_MIN(shard->keys[i], shard->column_count));
+            column_of(table, shard, KI_MIN(shard->keys[i], shard->column_count));
         size_t known = 0;
         while (column && known < table->key_count && column != &table->columns[table->keys[known]])
             known++;
@@ -203,21 +214,11 @@ void ki_table_free(ki_table *table) {
     *table = (ki_table){0};
 }
 
-ki_table_column *ki_table_column_of(const ki_table *table, const ki_shard *shard, size_t column) {
-    if (column == shard->column_count)
-        return &table->columns[table->column_count - 1];
-    if (column < table->column_count && !shard->placeholder &&
-        strcmp(table->columns[column].name, shard->columns[column].name) == 0)
-        return &table->columns[column];
-    size_t number = shard->placeholder ? 0 : ki_map_get(&table->index, shard->columns[column].name);
-    return number ? &table->columns[number - 1] : NULL;
-}
-
 void ki_table_find_sources(const ki_table *table, const ki_shard *shard, size_t *sources) {
     for (size_t i = 0; i < table->column_count; i++)
         sources[i] = shard->state == KI_BUNDLE ? i : KI_NO_COLUMN;
     for (size_t i = 0; i < shard->segment.columns && shard->state != KI_BUNDLE; i++) {
-        const ki_table_column *column = ki_table_column_of(table, shard, i);
+        const ki_table_column *column = column_of(table, shard, i);
         if (column &&
             !(column->is_source && shard->label)) /* it was staged before that was known */
             sources[column - table->columns] = i;
@@ -228,7 +229,7 @@ void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffe
     bool comma = false;
     for (size_t i = 0; i < shard->column_count; i++) {
         const ki_table_column *column =
-            shard->evidence[i].losses ? ki_table_column_of(table, shard, i) : NULL;
+            shard->evidence[i].losses ? column_of(table, shard, i) : NULL;
         if (!column || ki_can_mend(shard->evidence[i].losses, &column->reading))
             continue;
         ki_buffer_byte(flags, ' ');
@@ -242,7 +243,7 @@ void ki_table_append_lost(const ki_table *table, const ki_shard *shard, ki_buffe
 
 void ki_table_seed(const ki_table *table, ki_shard *shard) {
     for (size_t i = 0; i < shard->column_count; i++) {
-        const ki_table_column *column = ki_table_column_of(table, shard, i);
+        const ki_table_column *column = column_of(table, shard, i);
         shard->evidence[i].facts |= column ? column->evidence.facts : 0;
     }
     shard->among_commas = table->among_commas;

@@ -56,9 +56,6 @@ kingest_status ki_table_join(ki_table *table, const ki_planned_table *planned,
 void ki_table_decide_column(const ki_table *table, ki_table_column *column);
 void ki_table_free(ki_table *table);
 
-/* The table's column for one of a shard's, or NULL if it was dropped. */
-ki_table_column *ki_table_column_of(const ki_table *table, const ki_shard *shard, size_t column);
-
 /* For each of the table's columns, the shard's, or KI_NO_COLUMN. */
 void ki_table_find_sources(const ki_table *table, const ki_shard *shard, size_t *sources);
 

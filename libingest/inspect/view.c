@@ -28,7 +28,7 @@ const char **ki_grid_add_rows(kingest_grid *grid, size_t count) {
 }
 
 /* A NUL would end the string, and becomes the picture that Unicode has for it. */
-char *ki_text_cell(ki_span text) {
+static char *text_cell(ki_span text) {
     ki_buffer cell = {0};
     const char *at = text.data, *end = at + text.size;
     for (const char *nul; (nul = memchr(at, 0, (size_t)(end - at))); at = nul + 1)
@@ -39,7 +39,7 @@ char *ki_text_cell(ki_span text) {
 
 char *ki_item_cell(const ki_field *field, ki_items items, size_t item) {
     if (ki_type_is_text(field->type))
-        return ki_text_cell(items.texts[item]);
+        return text_cell(items.texts[item]);
     char text[KI_LONGEST_VALUE];
     char *end = ki_field_printer(field)(items.values[item], text);
     return strndup(text, (size_t)(end - text));

@@ -11,6 +11,5 @@ bool ki_grid_add_column(kingest_grid *grid, const char *name, const char *type);
 /* Adds rows of nulls, and returns their cells, which take strings from malloc(). */
 const char **ki_grid_add_rows(kingest_grid *grid, size_t count);
 
-/* Strings for cells. */
-char *ki_text_cell(ki_span text);
+/* A string for a cell. */
 char *ki_item_cell(const ki_field *field, ki_items items, size_t item);

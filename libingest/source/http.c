@@ -57,7 +57,7 @@ kingest_status ki_http_new(ki_watch *watch, ki_http **out, kingest_error *err) {
     return KINGEST_OK;
 }
 
-void ki_http_hang_up(ki_http *http) {
+static void hang_up(ki_http *http) {
     if (http->easy)
         ki_curl.multi_remove_handle(http->multi, http->easy);
     ki_curl.easy_cleanup(http->easy);
@@ -70,7 +70,7 @@ void ki_http_hang_up(ki_http *http) {
 void ki_http_free(ki_http *http) {
     if (!http)
         return;
-    ki_http_hang_up(http);
+    hang_up(http);
     ki_curl.multi_cleanup(http->multi);
     ki_curl.slist_free_all(http->json_headers);
     ki_buffer_free(&http->body);
@@ -264,7 +264,7 @@ static void complete_answer(CURL *easy, ki_answer *answer) {
 }
 
 kingest_status ki_http_send(ki_http *http, const ki_request *request, kingest_error *err) {
-    ki_http_hang_up(http);
+    hang_up(http);
     http->answer = (ki_answer){0};
     http->easy = ki_curl.easy_init();
     if (!http->easy || !configure(http, request) ||
@@ -286,7 +286,7 @@ kingest_status ki_http_read(ki_http *http, void *into, size_t capacity, size_t *
 }
 
 kingest_status ki_http_sleep(ki_http *http, double seconds, kingest_error *err) {
-    ki_http_hang_up(http);
+    hang_up(http);
     for (double end = ki_now() + seconds; ki_now() < end;) {
         KI_TRY(check_stop(http, err));
         (void)ki_curl.multi_poll(http->multi, NULL, 0, POLL_MILLISECONDS, NULL);

@@ -47,7 +47,6 @@ ki_answer *ki_http_answer(ki_http *http);
 /* Gives the next bytes of the body, or 0 at its end. */
 kingest_status ki_http_read(ki_http *http, void *into, size_t capacity, size_t *got,
                             kingest_error *err);
-void ki_http_hang_up(ki_http *http);
 
 kingest_status ki_http_sleep(ki_http *http, double seconds, kingest_error *err);
 /* While halted, whatever would wait is KINGEST_ECANCELLED. May be called from another thread. */
