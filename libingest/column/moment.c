@@ -162,8 +162,40 @@ static void open_c_locale(void) {
     c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }
 
+KI_INLINE bool take_field(cursor *c, int least, int most, int *out) {
+    return take_one_or_two(c, out) && *out >= least && *out <= most;
+}
+
+/* What strptime() would make of plain numbers and the marks between them, several times as fast. */
+static bool take_numbers(cursor *from, const char *format, struct tm *fields) {
+    cursor c = *from;
+    for (int number = 0; *format; format++) {
+        bool fits;
+        if (*format != '%') {
+            fits = take(&c, *format) && ((uint8_t)*format > ' ' || (uint8_t)*c.at > ' ');
+        } else if (*++format == 'Y') {
+            fits = take_digits(&c, 4, &number) == 4;
+            fields->tm_year = number - 1900;
+        } else if (*format == 'm') {
+            fits = take_field(&c, 1, 12, &number);
+            fields->tm_mon = number - 1;
+        } else {
+            fits = *format == 'd'   ? take_field(&c, 1, 31, &fields->tm_mday)
+                   : *format == 'H' ? take_field(&c, 0, 23, &fields->tm_hour)
+                   : *format == 'M' ? take_field(&c, 0, 59, &fields->tm_min)
+                                    : *format == 'S' && take_field(&c, 0, 59, &fields->tm_sec);
+        }
+        if (!fits)
+            return false;
+    }
+    *from = c;
+    return true;
+}
+
 static bool take_format(cursor *c, const char *format, struct tm *fields) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (take_numbers(c, format, fields))
+        return true;
     pthread_once(&once, open_c_locale);
     c->at = c_locale ? strptime_l(c->at, format, fields, c_locale) : NULL;
     return c->at != NULL;

@@ -86,13 +86,22 @@ read_slowly(ki_attempt *a, quick_kind kind, ki_span cell, spelling how, ki_value
     return KI_STORED;
 }
 
+/* From 1.000 to 999.999, given that the cell is that number. */
+KI_INLINE bool has_three_decimals(ki_span cell, char mark, double value) {
+    return cell.size > 4 && cell.data[cell.size - 4] == mark && fabs(value) >= 1 &&
+           fabs(value) < 1000;
+}
+
 /* Reads as many cells as the SIMD kernel can, from one that is not empty. */
 KI_INLINE size_t read_lanes(ki_attempt *a, quick_kind kind, size_t row, spelling how,
                             ki_value *out) {
-    bool real = kind == QUICK_REAL;
+    bool real = kind >= QUICK_REAL;
     ki_lanes_kind lanes = a->long_cells ? (real ? KI_LANES_LONG_REAL : KI_LANES_LONG_INTEGER)
                                         : (real ? KI_LANES_SHORT_REAL : KI_LANES_INTEGER);
     size_t count = ki_lanes_read(a->converter->kernel, lanes, &a->cells, row, how.mark, out);
+    for (size_t i = 0; kind == QUICK_THOUSANDS && i < count; i++)
+        if (!has_three_decimals(ki_cell_text(&a->cells, row + i), how.mark, out[i].real))
+            count = i;
     for (size_t i = 0; (real ? how.single : a->long_cells) && i < count; i++)
         if (!finish(kind, how.single, &out[i]))
             return i;
@@ -105,7 +114,7 @@ KI_INLINE bool read_cells(ki_attempt *a, quick_kind kind) {
     const ki_cell *cells = a->cells.cells;
     const spelling how = {a->reading.decimal_comma ? ',' : '.', a->reading.utc,
                           a->reading.type == KI_FLOAT32};
-    const bool has_lanes = kind >= QUICK_EXACT_INTEGER && kind <= QUICK_REAL;
+    const bool has_lanes = kind >= QUICK_EXACT_INTEGER && kind <= QUICK_THOUSANDS;
     ki_value *next = values_of(a);
     ki_span above = {text, 0}; /* the last that gave a value */
     size_t lanes_from = a->converter->kernel == KI_KERNEL_SCALAR ? SIZE_MAX : 0,
@@ -117,7 +126,7 @@ KI_INLINE bool read_cells(ki_attempt *a, quick_kind kind) {
             row += count;
             if (row == rows)
                 break;
-            a->long_cells |= cells[row].size > 8 + (kind == QUICK_REAL);
+            a->long_cells |= cells[row].size > 8 + (kind >= QUICK_REAL);
             /* Short runs are cheaper one by one. */
             pause = count < SHORTEST_GOOD_RUN ? 2 * pause : SHORTEST_PAUSE;
             lanes_from = row + pause - SHORTEST_PAUSE;

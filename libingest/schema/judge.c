@@ -102,10 +102,18 @@ static bool is_address(const ki_number *number) {
     return parts == 4 && !rest && !number->has_mark && !number->negative;
 }
 
+/* Turns away most words and dates at a glance. */
+static bool may_be_number(ki_span cell) {
+    size_t at = cell.data[0] == '-' || cell.data[0] == '+';
+    while (at < cell.size && ki_is_digit(cell.data[at]))
+        at++;
+    int next = at < cell.size ? cell.data[at] : '.';
+    return next == '.' || next == ',' || (next | 0x20) == 'e' || (next | 0x20) == 'i';
+}
+
 static ki_facts judge_number(ki_span cell, const ki_rules *rules, const ki_reading *reading,
                              ki_value *value) {
-    char first = cell.data[0];
-    if ((first < '+' || first > '9') && (first | 0x20) != 'i')
+    if (!may_be_number(cell))
         return KI_NOT_NUMBER;
     bool has_point = memchr(cell.data, '.', cell.size),
          has_comma = memchr(cell.data, ',', cell.size);

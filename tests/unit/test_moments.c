@@ -1,5 +1,6 @@
 #include "support/check.h"
 
+#include <stdio.h>
 #include <time.h>
 
 #include "column/print.h"
@@ -79,11 +80,37 @@ static void the_quick_reader_agrees_with_the_full_one(void **state) {
     assert_true(taken > 110000);
 }
 
+/* %n takes any white space, or none, and leaves the whole format to strptime(). */
+static void plain_formats_are_read_as_libc_reads_them(void **state) {
+    (void)state;
+    static const char *const formats[][2] = {{"%Y%m%d%H%M%S", "20240131235958"},
+                                             {"%d/%m/%Y %H:%M", "1/12/2024 9:05"},
+                                             {"%m-%d %S %f %Y", "10-3 07 25 1999"}};
+    uint64_t seed = 2;
+    size_t taken = 0;
+    for (int i = 0; i < 60000; i++) {
+        char text[32], slow[32];
+        const char *format = formats[i % 3][0];
+        ki_span cell = {text, (size_t)snprintf(text, sizeof text, "%s", formats[i % 3][1])};
+        (void)snprintf(slow, sizeof slow, "%%n%s", format);
+        for (int changes = 0; changes < 2; changes++)
+            text[random_below(&seed, cell.size)] = "0123456789 \t/"[random_below(&seed, 13)];
+        ki_moment found, expected;
+        bool read = ki_moment_parse_as(cell, format, &found);
+        assert_int_equal(read, ki_moment_parse_as(cell, slow, &expected));
+        taken += read;
+        assert_true(!read || (found.year == expected.year && found.month == expected.month &&
+                              found.day == expected.day && found.micros == expected.micros));
+    }
+    assert_true(taken > 5000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_calendar_agrees_with_libc),
         cmocka_unit_test(spellings_mean_the_same),
         cmocka_unit_test(the_quick_reader_agrees_with_the_full_one),
+        cmocka_unit_test(plain_formats_are_read_as_libc_reads_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
