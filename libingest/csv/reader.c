@@ -7,7 +7,7 @@
 #include "csv/split.h"
 
 /* They may all be bad, and a late split cannot stop when their reasons grow too large. */
-#define MOST_UNSPLIT_RECORDS (128 * KI_KIB)
+#define MOST_UNSPLIT_RECORDS (16 * KI_KIB)
 
 /* For the text, as much again to unescape, and cells made from nothing, which point past it. */
 static kingest_status make_room(const ki_csv_reader *reader, ki_buffer *text, size_t size,
@@ -124,7 +124,7 @@ static ki_skim find_independent(const ki_csv_reader *reader, const ki_buffer *te
     return independent ? skim : (ki_skim){0};
 }
 
-/* Reads on if the first record is longer than the text. Gives what was used, but for its records.
+/* Reads on if the first record is longer than the text. Sets the size and lines of `used`.
  */
 static kingest_status split_now(ki_csv_reader *reader, size_t usual, ki_block *block, ki_skim *used,
                                 kingest_error *err) {

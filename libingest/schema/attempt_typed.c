@@ -98,12 +98,16 @@ KI_INLINE size_t read_lanes(ki_attempt *a, quick_kind kind, size_t row, spelling
     bool real = kind >= QUICK_REAL;
     ki_lanes_kind lanes = a->long_cells ? (real ? KI_LANES_LONG_REAL : KI_LANES_LONG_INTEGER)
                                         : (real ? KI_LANES_SHORT_REAL : KI_LANES_INTEGER);
-    size_t count = ki_lanes_read(a->converter->kernel, lanes, &a->cells, row, how.mark, out);
-    for (size_t i = 0; kind == QUICK_THOUSANDS && i < count; i++)
-        if (!has_three_decimals(ki_cell_text(&a->cells, row + i), how.mark, out[i].real))
-            count = i;
-    for (size_t i = 0; (real ? how.single : a->long_cells) && i < count; i++)
-        if (!finish(kind, how.single, &out[i]))
+    bool checked = kind == QUICK_THOUSANDS ||
+                   (real ? how.single : kind == QUICK_EXACT_INTEGER && a->long_cells);
+    ki_cells cells = a->cells;
+    if (checked) /* all that follows a value that fails is read again */
+        cells.count = KI_MIN(cells.count, row + 64);
+    size_t count = ki_lanes_read(a->converter->kernel, lanes, &cells, row, how.mark, out);
+    for (size_t i = 0; checked && i < count; i++)
+        if ((kind == QUICK_THOUSANDS &&
+             !has_three_decimals(ki_cell_text(&cells, row + i), how.mark, out[i].real)) ||
+            !finish(kind, how.single, &out[i]))
             return i;
     return count;
 }
