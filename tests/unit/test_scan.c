@@ -3,9 +3,18 @@
 
 #include <stdlib.h>
 
+#include "support/memory.h"
 #include "support/scans.h"
 
 enum { MOST_COLUMNS = 4 };
+
+static ki_layout two_columns(void) {
+    return (ki_layout){.dialect = {",", 1, .quote = '"', .newline = '\n'},
+                       .names.count = 2,
+                       .usual_fields = 2,
+                       .most_fields = 2,
+                       .data_line = 1};
+}
 
 static void both_read_known_text(void **state) {
     (void)state;
@@ -17,11 +26,7 @@ static void both_read_known_text(void **state) {
         {"1\n\"2,3\n4,5\n",
          "\"4\"|\"5\"|[1:1 field, expected 2\"1\"[2:a quote that is never closed\"\\\"2,3\"|0"},
     };
-    ki_layout layout = {.dialect = {",", 1, .quote = '"', .newline = '\n'},
-                        .names.count = 2,
-                        .usual_fields = 2,
-                        .most_fields = 2,
-                        .data_line = 1};
+    ki_layout layout = two_columns();
     for (size_t i = 0; i < 2 * KI_COUNT(cases); i++) {
         char *found = describe_scan(ki_span_of(cases[i / 2][0]), &layout,
                                     i % 2 ? best_kernel() : KI_KERNEL_SCALAR, false, 100);
@@ -94,10 +99,39 @@ static void kernels_and_block_sizes_agree(void **state) {
     }
 }
 
+/* Bad rows take far more memory than their text, and a late split cannot stop at them. */
+static void only_blocks_of_few_records_are_split_late(void **state) {
+    (void)state;
+    enum { BLOCK = 256 * 1024 };
+    for (size_t length = 2; length <= 32; length *= 16) {
+        ki_buffer text = {0};
+        while (text.size < (size_t)2 * BLOCK)
+            ki_buffer_printf(&text, "%0*d\n", (int)length - 1, 0);
+        ki_layout layout = two_columns();
+        ki_csv_reader reader = {memory_source(text.data, text.size, BLOCK),
+                                &layout,
+                                "test",
+                                best_kernel(),
+                                .defers = true,
+                                .first_rows = 1000};
+        ki_block block = {0};
+        kingest_error err;
+        assert_ok(ki_csv_next(&reader, BLOCK, &block, &err));
+        assert_int_equal(block.unsplit > 0, length > 2 && best_kernel() != KI_KERNEL_SCALAR);
+        assert_ok(ki_csv_split_late(&reader, &block, &err));
+        assert_in_range(ki_block_bad_rows(&block), 1, BLOCK / 16);
+        ki_source_free(reader.source);
+        ki_csv_reader_free(&reader);
+        ki_block_free(&block);
+        ki_buffer_free(&text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_read_known_text),
         cmocka_unit_test(kernels_and_block_sizes_agree),
+        cmocka_unit_test(only_blocks_of_few_records_are_split_late),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
