@@ -7,9 +7,9 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/tools.sh"
 
 TESTING_PARTS=(unit e2e sanitize)
-CHECKING_PARTS=(lint clang tidy)
+CHECKING_PARTS=(lint tidy)
 USUAL_PARTS=("${TESTING_PARTS[@]}" "${CHECKING_PARTS[@]}")
-OPTIONAL_PARTS=(arm64 oldest thread long)
+OPTIONAL_PARTS=(clang arm64 oldest thread long)
 
 UNIT_PACKAGES=("${BUILD_PACKAGES[@]}" ccache libcmocka-dev)
 LINT_PACKAGES=(clang-format shellcheck)
@@ -53,7 +53,7 @@ install_nginx() {
     [[ ! -d /run/systemd/system ]] || quietly as_root systemctl disable --now nginx
 }
 
-# run_pytest VARIANT MARKS
+# run_pytest VARIANT MARKS [OPTION...]
 run_pytest() {
     install_packages "${E2E_PACKAGES[@]}"
     install_nginx
@@ -61,7 +61,7 @@ run_pytest() {
     prepare "$1"
     build "$1"
     KINGEST_BINARY=$TOOLS/build/$1/kingest "$PYTHON" -m pytest -q -n "$(nproc)" \
-        --dist loadgroup -m "$2" "${pytest_args[@]}"
+        --dist loadgroup -m "$2" "${@:3}" "${pytest_args[@]}"
 }
 
 part_lint() {
@@ -85,12 +85,13 @@ part_e2e() {
 
 part_long() {
     run_pytest strict long
+    run_pytest sanitize 'not long and not once'
     "$TOOLS/build/strict/tests/faults/test_faults" --every-call
 }
 
 part_sanitize() {
     run_units sanitize
-    run_pytest sanitize 'not long and not once'
+    run_pytest sanitize 'not long and not once' --most-cases=3
 }
 
 part_thread() {
@@ -151,7 +152,7 @@ get_ready() {
     install_packages "${UNIT_PACKAGES[@]}"
     find_python &
     {
-        install_packages "${LINT_PACKAGES[@]}" "${E2E_PACKAGES[@]}" clang clang-tidy
+        install_packages "${LINT_PACKAGES[@]}" "${E2E_PACKAGES[@]}" clang-tidy
         install_nginx
     } &
     for variant in strict sanitize; do

@@ -41,7 +41,6 @@ def start(home):
     os.environ.update(PYSPARK_PYTHON=sys.executable)
     os.chdir(home)
     settings = SPARK_SETTINGS | {
-        "spark.executor.extraJavaOptions": SPARK_SETTINGS["spark.driver.extraJavaOptions"],
         "spark.eventLog.enabled": "true",
         "spark.eventLog.compress": "false",
         "spark.eventLog.dir": str(home / "events"),

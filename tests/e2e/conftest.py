@@ -1,5 +1,6 @@
 """Runs the real binary in a scratch folder, with a home of its own and no way to Kaggle."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -10,6 +11,26 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("KINGEST_BINARY", ROOT / "build" / "kingest")).resolve()
 CASES = Path(os.environ.get("KINGEST_CASES", ROOT.parent / "shared" / "cases"))
+# Spark lives for seconds here, so compiling and checking it well would take longer than its work.
+os.environ["JAVA_TOOL_OPTIONS"] = (
+    "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData "
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--most-cases", type=int, help="of each test, evenly spread (default: all)")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    most = config.getoption("--most-cases") or len(items)
+    cases_of = {}
+    for item in items:
+        cases_of.setdefault((item.path, item.originalname), []).append(item)
+    kept = {item for cases in cases_of.values() for item in cases[:: math.ceil(len(cases) / most)]}
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = [item for item in items if item in kept]
 
 
 class Kingest:
@@ -21,6 +42,7 @@ class Kingest:
         self.env = {
             "PATH": os.environ["PATH"],
             "HOME": str(self.home),
+            "JAVA_TOOL_OPTIONS": os.environ["JAVA_TOOL_OPTIONS"],
             # Not a URL, so a test that starts no server cannot reach one.
             "KINGEST_API_URL": "none",
             "ASAN_OPTIONS": "exitcode=99",

@@ -18,8 +18,6 @@ SPARK_SETTINGS = {
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.codegen.wholeStage": "false",
     "spark.hadoop.parquet.page.verify-checksum.enabled": "true",
-    # Short-lived, so compiling it well would take longer than all its work.
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
 }
 
 
