@@ -113,7 +113,7 @@ kingest_status ki_stored_read(const char *path, ki_buffer *text, ki_stored_visit
     KI_TRY(ki_read_file(path, 1024 * KI_MIB, text, err));
     reader r = {.visit = visit, .user = user, .err = err};
     scan(&r, ki_buffer_string(text));
-    *rest = cJSON_Parse(ki_buffer_string(&r.marked));
+    *rest = cJSON_ParseWithOpts(ki_buffer_string(&r.marked), NULL, true);
     bool failed = r.marked.failed || text->failed || (*rest && r.unparsed);
     ki_buffer_free(&r.marked);
     KI_TRY(failed ? ki_out_of_memory(err) : check_version(*rest, path, err));
