@@ -11,7 +11,8 @@ typedef struct {
 /* For a style, which takes no decimal comma. Any part gets some width. */
 static kingest_figure percent(uint64_t part, uint64_t whole) {
     return kingest_show_count(
-        part && whole ? KI_MAX(1, (uint64_t)(100.0 * (double)part / (double)whole)) : 0);
+        part && whole ? KI_MAX(1, (uint64_t)(100.0 * (double)KI_MIN(part, whole) / (double)whole))
+                      : 0);
 }
 
 static void fill_bar(ki_template bar, const void *of, size_t index) {
