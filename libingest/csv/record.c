@@ -44,11 +44,12 @@ static ki_record_end pass_quoted_field(cursor *p) {
         return KI_RECORD_CUT;
     if (p->text[p->at] == newline || (p->at == after && at_delimiter(p)))
         return KI_RECORD_WHOLE;
-    /* What looks broken may be the start of a long delimiter. */
+    /* What looks broken may be the start of a long delimiter, or an editor's LF after lines of CR.
+     */
     size_t rest = p->size - p->at;
     bool cut =
         rest < p->dialect->delimiter_size && !memcmp(p->text + p->at, p->dialect->delimiter, rest);
-    return cut ? KI_RECORD_CUT : KI_RECORD_BROKEN;
+    return cut || (rest == 1 && p->text[p->at] == '\n') ? KI_RECORD_CUT : KI_RECORD_BROKEN;
 }
 
 static ki_record_end pass_record(cursor *p, ki_buffer *marks) {

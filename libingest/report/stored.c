@@ -97,14 +97,14 @@ static void scan(reader *r, const char *at) {
 }
 
 static kingest_status check_version(const cJSON *root, const char *path, kingest_error *err) {
-    const char *version = ki_stored_text(cJSON_GetObjectItem(root, "format_version"));
+    const char *version = ki_stored_text(cJSON_GetObjectItemCaseSensitive(root, "format_version"));
     char *end;
     if (version && (strtol(version, &end, 10) != KI_FORMAT_VERSION || *end))
         return ki_fail(err, KINGEST_EUSAGE,
                        "%s has format_version %.20s, but kingest %s knows only %d", path, version,
                        kingest_version(), KI_FORMAT_VERSION);
-    return version && cJSON_HasObjectItem(root, "kingest_version") ? KINGEST_OK
-                                                                   : ki_fail_foreign(err, path);
+    const cJSON *writer = cJSON_GetObjectItemCaseSensitive(root, "kingest_version");
+    return version && cJSON_IsString(writer) ? KINGEST_OK : ki_fail_foreign(err, path);
 }
 
 kingest_status ki_stored_read(const char *path, ki_buffer *text, ki_stored_visit *visit, void *user,
