@@ -169,7 +169,7 @@ const cli_option cli_options[] = {
      "64 at most."},
     {"Run", "memory", 0, TAKES_SIZE, AT(options.memory), TYPERS, VALUE("SIZE"),
      "the budget that sizes row groups (256MiB)\n"
-     "A row group holds an eighth of this in typed values."},
+     "A row group holds up to an eighth of this in typed values."},
     {"Run", "memory", 0, TAKES_SIZE, AT(options.memory), FOR_STATS, VALUE("SIZE"),
      "what the figures may take (1GiB)"},
     {"Run", "quiet", 'q', TAKES_NOTHING, AT(quiet), ALL, {0}, "no progress, notes or summary"},

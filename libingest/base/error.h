@@ -24,3 +24,5 @@ void ki_error_set(kingest_error *err, kingest_status status, const char *format,
 /* "cannot VERB PATH: cause" from errno, with advice when the disk is full. */
 void ki_error_set_disk(kingest_error *err, const char *verb, const char *path);
 #define ki_fail_disk(err, verb, path) (ki_error_set_disk(err, verb, path), KINGEST_EDISK)
+#define ki_fail_changed(err, what)                                                                 \
+    ki_fail(err, KINGEST_EDISK, "%s changed on disk after it was written", what)

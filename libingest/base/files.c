@@ -6,9 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
+#include "base/crc.h"
 #include "base/sync.h"
 #include "base/text.h"
 
@@ -45,14 +45,23 @@ kingest_status ki_read_at(int fd, void *bytes, size_t count, uint64_t offset, co
     return KINGEST_OK;
 }
 
-kingest_status ki_copy_range(int from, uint64_t offset, uint64_t count, int to, const char *path,
-                             kingest_error *err) {
-    for (off_t at = (off_t)offset, end = (off_t)(offset + count); at < end;) {
-        ssize_t sent = sendfile(to, from, &at, (size_t)(end - at));
-        if (sent == 0)
-            return ki_fail(err, KINGEST_EDISK, "a file staged for %s is shorter than it was", path);
-        if (sent < 0 && errno != EINTR)
-            return ki_fail_disk(err, "write", path);
+void ki_written_add(ki_written *written, const void *bytes, size_t count) {
+    *written = (ki_written){written->size + count, ki_crc32((uint32_t)written->crc, bytes, count)};
+}
+
+kingest_status ki_append_to(int fd, ki_written *written, const void *bytes, size_t count,
+                            const char *path, kingest_error *err) {
+    ki_written_add(written, bytes, count);
+    return ki_write_all(fd, bytes, count, path, err);
+}
+
+kingest_status ki_copy_range(int from, uint64_t offset, uint64_t count, int to, ki_written *written,
+                             const char *path, kingest_error *err) {
+    char piece[64 * KI_KIB];
+    for (uint64_t done = 0; done < count; done += sizeof piece) {
+        size_t size = KI_MIN(sizeof piece, count - done);
+        KI_TRY(ki_read_at(from, piece, size, offset + done, path, err));
+        KI_TRY(ki_append_to(to, written, piece, size, path, err));
     }
     return KINGEST_OK;
 }

@@ -17,9 +17,19 @@ kingest_status ki_write_all(int fd, const void *bytes, size_t count, const char 
 /* Fewer than `count` bytes is an error. */
 kingest_status ki_read_at(int fd, void *bytes, size_t count, uint64_t offset, const char *path,
                           kingest_error *err);
+/* What a file has been given so far, so that no one need read it back for its checksum. */
+typedef struct {
+    uint64_t size;
+    uint64_t crc;
+} ki_written;
+
+void ki_written_add(ki_written *written, const void *bytes, size_t count);
+/* ki_write_all(), and ki_written_add(). */
+kingest_status ki_append_to(int fd, ki_written *written, const void *bytes, size_t count,
+                            const char *path, kingest_error *err);
 /* Appends `count` bytes at `offset` of `from` to `to`, whose path is `path`. */
-kingest_status ki_copy_range(int from, uint64_t offset, uint64_t count, int to, const char *path,
-                             kingest_error *err);
+kingest_status ki_copy_range(int from, uint64_t offset, uint64_t count, int to, ki_written *written,
+                             const char *path, kingest_error *err);
 /* Closes *fd unless it is -1, and sets it to -1. */
 kingest_status ki_close(int *fd, const char *path, kingest_error *err);
 

@@ -63,7 +63,7 @@ static kingest_status write_slice(ki_finish_task *task, slice s, ki_encoded_chun
         size += chunks[i].chunk.size;
     KI_TRY(ki_await_turn(task));
     if (s.starts_part || !ki_parts_have_room(parts, s.rows.number, size / 2, 1))
-        KI_TRY(ki_parts_start(parts, s.rows.number, NULL, err));
+        KI_TRY(ki_parts_start(parts, s.rows.number, NULL, NULL, err));
     return ki_parts_add_group(parts, chunks, task->hand->staged.fd, err);
 }
 

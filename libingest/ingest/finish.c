@@ -38,10 +38,10 @@ static bool is_final(const ki_staged *staged) {
 
 static kingest_status add_piece(ki_finisher *f, const ki_staged *staged, kingest_error *err) {
     const ki_piece *piece = staged->piece;
-    bool fits = ki_parts_have_room(&f->parts, 0, piece->size, piece->groups);
+    bool fits = ki_parts_have_room(&f->parts, 0, piece->written.size, piece->groups);
     bool adopted = !fits && is_final(staged);
     if (!fits)
-        KI_TRY(ki_parts_start(&f->parts, 0, adopted ? staged->path : NULL, err));
+        KI_TRY(ki_parts_start(&f->parts, 0, adopted ? piece : NULL, staged->path, err));
     if (!adopted)
         return ki_run_on_groups(f, staged->groups_before, piece->groups, true, ki_copy_group, NULL,
                                 err);
@@ -112,7 +112,7 @@ static kingest_status add_empty_parts(ki_finisher *f, kingest_error *err) {
     for (size_t partition = 0; partition < f->partition_count; partition++) {
         while (f->parts.counts[partition] < least) {
             KI_TRY(ki_watch_check(f->crew->watch, err));
-            KI_TRY(ki_parts_start(&f->parts, partition, NULL, err));
+            KI_TRY(ki_parts_start(&f->parts, partition, NULL, NULL, err));
         }
     }
     return ki_parts_end(&f->parts, err);
@@ -155,6 +155,7 @@ static kingest_status write_parts(ki_finisher *f, ki_field *fields, kingest_erro
     else
         KI_TRY(visit_pieces(f, add_piece, err));
     KI_TRY(add_empty_parts(f, err));
+    ki_ledger_sort(&table->checksums, 1);
     table->bytes = f->parts.bytes;
     table->parts = table->files.count;
     return add_notes(f, err);
@@ -171,7 +172,8 @@ static kingest_status gather_rejected(const ki_table *table, const ki_output *ou
             continue;
         status = ki_open_taking(ki_segment_rejected_path(segment), O_RDONLY, &from, err);
         if (status == KINGEST_OK) {
-            status = ki_copy_range(from, 0, segment->rejected_size, to, output->staging, err);
+            status = ki_copy_range(from, 0, segment->rejected_size, to, &(ki_written){0},
+                                   output->staging, err);
             (void)close(from); /* read only */
         }
     }
@@ -188,7 +190,7 @@ kingest_status ki_finish_table(ki_crew *crew, ki_table *table, const ki_output *
         .table = table,
         .hands = calloc(crew->settings->threads, sizeof *f.hands),
         .parts = {folder, &f.hive, .footer = {fields, .field_count = count}, .fd = -1,
-                  .files = &table->files},
+                  .files = &table->files, .checksums = &table->checksums},
         .stored = calloc(count, sizeof *f.stored),
         .partition_count = 1,
         .numbers_fd = -1,

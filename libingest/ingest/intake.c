@@ -5,6 +5,7 @@
 #define USUAL_BLOCK (256 * KI_KIB)
 #define LARGEST_BLOCK (2 * KI_MIB)
 #define ROWS_WORTH_A_VECTOR 256
+#define MOST_COLUMNS_IN_A_SMALL_GROUP 256
 #define COLUMNS_WITHIN_BUDGET 2500
 #define MOST_ROWS_IN_A_GROUP KI_MIB
 
@@ -163,6 +164,9 @@ kingest_status ki_intake_start(ki_flow *p) {
     size_t scale = KI_MIN(16, 1 + (p->columns - 1) / COLUMNS_WITHIN_BUDGET);
     size_t head = KI_MIB - KI_MIN(KI_MIB - 1, p->shard->layout.data_offset);
     p->group_size = KI_MIN(settings->group_size * scale, 1024 * KI_MIB);
+    /* Less memory is quicker to fault in and to pass over, while chunks are still long enough. */
+    if (p->columns <= MOST_COLUMNS_IN_A_SMALL_GROUP)
+        p->group_size = KI_MIN(p->group_size, settings->window_size / 2 + 1);
     p->group_size -= p->columns > 2000 ? p->group_size / 4 : 0; /* leaves room for the survey */
     p->block_size = p->sample              ? head
                     : settings->block_size ? settings->block_size

@@ -5,7 +5,7 @@
 #include "ingest/intake.h"
 #include "ingest/light.h"
 
-#define CELLS_WORTH_A_TASK (256 * KI_KIB)
+#define CELLS_WORTH_A_TASK (16 * KI_KIB)
 
 /* The tasks are called with the lock, and let go of it while they work. */
 
@@ -120,6 +120,7 @@ static kingest_status open_stores(ki_flow *p) {
     size_t stored_columns = p->columns + (crew->settings->options.source_column != NULL);
     KI_TRY(ki_segment_open(&p->writer, &p->shard->segment, crew->staging, crew->segments++,
                            stored_columns, crew->settings->part_size, p->err));
+    p->writer.passing = p->shard->key_count > 0;
     return ki_survey_open(p->columns, &p->survey, p->err);
 }
 

@@ -110,7 +110,8 @@ static kingest_status publish(ki_run *run, kingest_error *err) {
     for (size_t i = 0; i < run->plan.count; i++) {
         const ki_planned_table *planned = &run->plan.tables[i];
         if (run->tables[i].shard_count)
-            KI_TRY(ki_output_add_table(&run->output, i, planned->name, planned->origin, err));
+            KI_TRY(ki_output_add_table(&run->output, i, planned->name, planned->origin,
+                                       &run->tables[i].checksums, err));
     }
     KI_TRY(ki_output_commit(&run->output, err));
     run->published = true;

@@ -209,6 +209,7 @@ void ki_table_free(ki_table *table) {
     free(table->keys);
     ki_findings_free(table->findings);
     ki_strings_free(&table->files);
+    free(table->checksums.entries);
     ki_strings_free(&table->notes);
     ki_map_free(&table->index);
     *table = (ki_table){0};

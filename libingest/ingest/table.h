@@ -3,6 +3,7 @@
 
 #include "ingest/plan.h"
 #include "ingest/survey.h"
+#include "store/ledger.h"
 
 typedef struct {
     const char *name; /* borrowed from a shard, like the next two */
@@ -45,6 +46,7 @@ typedef struct ki_table {
     size_t parts;
     size_t partitions;
     kingest_strings files; /* its parts, below its folder */
+    ki_ledger checksums;   /* of those */
     kingest_strings notes;
 } ki_table;
 

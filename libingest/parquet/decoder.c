@@ -73,7 +73,7 @@ kingest_status ki_decode_chunk(ki_decoder *decoder, const ki_chunk *chunk, const
     decoder->vectors.size = 0;
     kingest_status status = add_vectors(decoder, chunk, bytes, arena, err);
     if (status == KINGEST_EDATA)
-        return ki_fail(err, KINGEST_EDISK, "a Parquet page changed on disk after it was written");
+        return ki_fail_changed(err, "a Parquet page");
     *vectors = (ki_vector *)decoder->vectors.data;
     *vector_count = decoder->vectors.size / sizeof **vectors;
     return status;

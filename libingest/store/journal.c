@@ -181,7 +181,7 @@ kingest_status ki_journal_fetch(const ki_segment *segment, char *into, kingest_e
     KI_TRY(read_back(segment->prefix, into, segment->light.size, segment->light.offset, err));
     if (ki_crc32(0, into, segment->light.size) == segment->light.crc)
         return KINGEST_OK;
-    return ki_fail(err, KINGEST_EDISK, "%s changed on disk after it was written", segment->prefix);
+    return ki_fail_changed(err, segment->prefix);
 }
 
 static bool light_is_whole(const ki_segment *segment) {

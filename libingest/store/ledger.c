@@ -87,15 +87,28 @@ kingest_status ki_ledger_merge(ki_ledger *fresh, const ki_ledger *earlier, kinge
     return KINGEST_OK;
 }
 
+static void stamp(ki_ledger_entry *entry, const struct stat *info, uint64_t checksum) {
+    entry->size = (uint64_t)info->st_size;
+    entry->mtime = ki_nanoseconds(info->st_mtim);
+    entry->ctime = ki_nanoseconds(info->st_ctim);
+    entry->checksum = checksum;
+}
+
+kingest_status ki_ledger_confirm(ki_ledger_entry *entry, const ki_ledger_entry *known,
+                                 const char *path, kingest_error *err) {
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return ki_fail_disk(err, "read", path);
+    stamp(entry, &info, known->checksum);
+    return entry->size == known->size ? KINGEST_OK : ki_fail_changed(err, path);
+}
+
 static kingest_status measure(ki_ledger_entry *entry, int fd, const char *path, ki_watch *watch,
                               kingest_error *err) {
     struct stat info;
     if (fstat(fd, &info) != 0)
         return ki_fail_disk(err, "read", path);
-    entry->size = (uint64_t)info.st_size;
-    entry->mtime = ki_nanoseconds(info.st_mtim);
-    entry->ctime = ki_nanoseconds(info.st_ctim);
-    entry->checksum = 0;
+    stamp(entry, &info, 0);
     char piece[64 * KI_KIB];
     for (uint64_t at = 0; at < entry->size; at += sizeof piece) {
         size_t count = KI_MIN(sizeof piece, entry->size - at);

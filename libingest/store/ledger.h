@@ -46,6 +46,9 @@ static inline uint64_t ki_nanoseconds(struct timespec time) {
 /* Reads the file, and sets the entry's size, checksum and times. */
 kingest_status ki_ledger_measure(ki_ledger_entry *entry, const char *path, ki_watch *watch,
                                  kingest_error *err);
+/* The same without reading, for a file that was just written with the size and checksum `known`. */
+kingest_status ki_ledger_confirm(ki_ledger_entry *entry, const ki_ledger_entry *known,
+                                 const char *path, kingest_error *err);
 /* Whether the file holds what the entry says. It is read only if its times have changed, as they do
  * in a copy; the entry then takes the new ones, and *retimed says if they are worth saving. */
 bool ki_ledger_holds(ki_ledger_entry *entry, const char *path, const struct stat *info,

@@ -73,9 +73,9 @@ bool ki_output_intact(ki_output *output, const char *table, uint64_t origin);
 char *ki_output_staged_folder(const ki_output *output, size_t id);
 char *ki_output_staged_rejected(const ki_output *output, size_t id);
 /* Adds that table to the next commit. Every file in it, at any depth, is a part, and gains the
- * extension .parquet. */
+ * extension .parquet. The sorted `checksums` list them by their paths below the table's folder. */
 kingest_status ki_output_add_table(ki_output *output, size_t id, const char *table, uint64_t origin,
-                                   kingest_error *err);
+                                   const ki_ledger *checksums, kingest_error *err);
 /* Stages `text` as the file `name` of the output folder, and adds it to the next commit. */
 kingest_status ki_output_add_file(ki_output *output, const char *name, ki_span text,
                                   kingest_error *err);

@@ -11,7 +11,7 @@ bool ki_parts_have_room(const ki_parts *parts, size_t partition, uint64_t size, 
     const ki_footer *footer = &parts->footer;
     return parts->fd >= 0 && parts->partition == partition &&
            (parts->part_size == KI_ANY_SIZE ||
-            (parts->size + size <= parts->part_size &&
+            (parts->written.size + size <= parts->part_size &&
              ki_part_has_room(footer->group_count + groups, footer->field_count)));
 }
 
@@ -23,8 +23,14 @@ kingest_status ki_parts_end(ki_parts *parts, kingest_error *err) {
     ki_hive_append_hint(parts->hive, parts->partition, &parts->footer.own_hint);
     ki_footer_finish(&parts->footer, footer);
     KI_TRY(ki_buffer_check(footer, err));
-    KI_TRY(ki_write_all(parts->fd, footer->data, footer->size, parts->path.data, err));
-    parts->bytes += parts->size + footer->size;
+    KI_TRY(ki_append_to(parts->fd, &parts->written, footer->data, footer->size, parts->path.data,
+                        err));
+    parts->bytes += parts->written.size;
+    ki_ledger_entry *entry = KI_ADD(parts->checksums->entries, parts->checksums->count);
+    if (!entry)
+        return ki_out_of_memory(err);
+    *entry = (ki_ledger_entry){ki_fingerprint(parts->files->items[parts->files->count - 1]),
+                               .size = parts->written.size, .checksum = parts->written.crc};
     return ki_close(&parts->fd, parts->path.data, err);
 }
 
@@ -48,42 +54,40 @@ static kingest_status name_part(ki_parts *parts, kingest_error *err) {
     return ki_strings_add(parts->files, err, "%s.parquet", name + strlen(parts->root) + 1);
 }
 
-kingest_status ki_parts_start(ki_parts *parts, size_t partition, const char *piece_path,
-                              kingest_error *err) {
+kingest_status ki_parts_start(ki_parts *parts, size_t partition, const ki_piece *piece,
+                              const char *piece_path, kingest_error *err) {
     KI_TRY(ki_parts_end(parts, err));
     parts->partition = partition;
     KI_TRY(name_part(parts, err));
     const char *path = parts->path.data;
-    if (piece_path && rename(piece_path, path) != 0)
+    if (piece && rename(piece_path, path) != 0)
         return ki_fail_disk(err, "move", piece_path);
-    KI_TRY(ki_open_taking(strdup(path), O_WRONLY | (piece_path ? 0 : O_CREAT | O_EXCL), &parts->fd,
-                          err));
-    if (!piece_path)
-        KI_TRY(ki_write_all(parts->fd, KI_PARQUET_MAGIC, KI_PARQUET_MAGIC_SIZE, path, err));
-    off_t end = lseek(parts->fd, 0, SEEK_END);
-    parts->size = (uint64_t)end;
-    return end < 0 ? ki_fail_disk(err, "seek in", path) : KINGEST_OK;
+    KI_TRY(ki_open_taking(strdup(path), O_WRONLY | (piece ? O_APPEND : O_CREAT | O_EXCL),
+                          &parts->fd, err));
+    parts->written = piece ? piece->written : (ki_written){0};
+    return piece ? KINGEST_OK
+                 : ki_append_to(parts->fd, &parts->written, KI_PARQUET_MAGIC, KI_PARQUET_MAGIC_SIZE,
+                                path, err);
 }
 
 kingest_status ki_parts_add_group(ki_parts *parts, ki_encoded_chunk *chunks, int from,
                                   kingest_error *err) {
     const char *path = parts->path.data;
     size_t count = parts->footer.field_count;
-    uint64_t before = parts->size;
+    uint64_t before = parts->written.size;
     for (size_t i = 0; i < count;) {
         uint64_t start = chunks[i].chunk.offset, size = 0;
         for (; i < count && !chunks[i].first_page && chunks[i].chunk.offset == start + size; i++) {
-            chunks[i].chunk.offset = parts->size + size;
+            chunks[i].chunk.offset = parts->written.size + size;
             size += chunks[i].chunk.size;
         }
-        KI_TRY(ki_copy_range(from, start, size, parts->fd, path, err));
-        parts->size += size;
+        KI_TRY(ki_copy_range(from, start, size, parts->fd, &parts->written, path, err));
         size_t first = i;
         while (i < count && chunks[i].first_page)
             i++;
-        KI_TRY(ki_write_chunks(parts->fd, chunks + first, i - first, &parts->size, path, err));
+        KI_TRY(ki_write_chunks(parts->fd, chunks + first, i - first, &parts->written, path, err));
     }
-    if (parts->size - before >= KI_MIB)
+    if (parts->written.size - before >= KI_MIB)
         ki_start_writeback(parts->fd);
     parts->scratch.size = 0;
     for (size_t i = 0; i < count; i++)

@@ -17,6 +17,7 @@ typedef struct {
     ki_output *output;
     const char *name;
     const char *staged;
+    const ki_ledger *checksums;
     uint64_t seal;
 } arrival;
 
@@ -32,16 +33,18 @@ static kingest_status add_move(ki_moves *moves, char *staged, char *place, kinge
     return ki_out_of_memory(err);
 }
 
-/* Lists the staged file at `path` as `file` of the output folder. */
+/* Lists the staged file at `path` as `file` of the output folder. It is read unless it is `known`.
+ */
 static kingest_status list_file(arrival *table, const char *path, const char *file,
-                                kingest_error *err) {
+                                const ki_ledger_entry *known, kingest_error *err) {
     ki_pending *pending = &table->output->pending;
     ki_ledger_entry *entry = KI_ADD(pending->files.entries, pending->files.count);
     if (!entry)
         return ki_out_of_memory(err);
     entry->path = ki_fingerprint(file);
     entry->group = ki_fingerprint(table->name);
-    KI_TRY(ki_ledger_measure(entry, path, table->output->watch, err));
+    KI_TRY(known ? ki_ledger_confirm(entry, known, path, err)
+                 : ki_ledger_measure(entry, path, table->output->watch, err));
     table->seal = ki_seal_add(table->seal, entry);
     return ki_sync_later(&pending->unsynced, path, err);
 }
@@ -53,9 +56,12 @@ static kingest_status list_part(void *user, const char *path, const struct stat 
         return ki_sync_later(&table->output->pending.unsynced, path, err);
     char *named = ki_format("%s.parquet", path);
     char *file = named ? ki_format("%s%s", table->name, named + strlen(table->staged)) : NULL;
-    kingest_status status = !file                      ? ki_out_of_memory(err)
-                            : rename(path, named) != 0 ? ki_fail_disk(err, "create", named)
-                                                       : list_file(table, named, file, err);
+    kingest_status status =
+        !file ? ki_out_of_memory(err)
+        : rename(path, named) != 0
+            ? ki_fail_disk(err, "create", named)
+            : list_file(table, named, file,
+                        ki_ledger_find(table->checksums, file + strlen(table->name) + 1), err);
     free(named);
     free(file);
     return status;
@@ -71,13 +77,13 @@ static kingest_status add_rejected(arrival *table, const char *staged, const cha
     KI_TRY(ki_make_own_folder(output->rejected, err));
     output->pending.moves_rejected = true;
     if (any)
-        KI_TRY(list_file(table, staged, file, err));
+        KI_TRY(list_file(table, staged, file, NULL, err));
     return add_move(&output->pending.moves[KI_TABLE_MOVES], strdup(staged),
                     ki_format("%s/%s", output->folder, file), err);
 }
 
 kingest_status ki_output_add_table(ki_output *output, size_t id, const char *table, uint64_t origin,
-                                   kingest_error *err) {
+                                   const ki_ledger *checksums, kingest_error *err) {
     ki_pending *pending = &output->pending;
     KI_TRY(ki_strings_add(&pending->tables, err, "%s", table));
     KI_TRY(ki_list_outgoing(output, table, &pending->files, err));
@@ -85,7 +91,7 @@ kingest_status ki_output_add_table(ki_output *output, size_t id, const char *tab
     KI_TRY(add_move(&pending->moves[KI_TABLE_MOVES], folder,
                     ki_format("%s/%s", output->folder, table), err));
     size_t first = pending->files.count;
-    arrival added = {output, table, folder, ki_seal_start(origin)};
+    arrival added = {output, table, folder, checksums, ki_seal_start(origin)};
     KI_TRY(ki_visit_tree(folder, list_part, &added, err));
     char *staged = ki_output_staged_rejected(output, id), *file = ki_rejected_file(table);
     kingest_status status =

@@ -38,14 +38,14 @@ static kingest_status write_spans(int fd, struct iovec *spans, size_t count, con
     return KINGEST_OK;
 }
 
-kingest_status ki_write_chunks(int fd, ki_encoded_chunk *chunks, size_t count, uint64_t *offset,
+kingest_status ki_write_chunks(int fd, ki_encoded_chunk *chunks, size_t count, ki_written *written,
                                const char *path, kingest_error *err) {
     struct iovec spans[1024];
     size_t waiting = 0;
     for (size_t i = 0; i < count; i++) {
-        chunks[i].chunk.offset = *offset;
-        *offset += chunks[i].chunk.size;
+        chunks[i].chunk.offset = written->size;
         for (const ki_page *page = chunks[i].first_page; page; page = page->next) {
+            ki_written_add(written, page->bytes.data, page->bytes.size);
             spans[waiting++] = (struct iovec){(void *)page->bytes.data, page->bytes.size};
             if (waiting == KI_COUNT(spans)) {
                 KI_TRY(write_spans(fd, spans, waiting, path, err));
@@ -78,10 +78,11 @@ static kingest_status start_piece(ki_segment_writer *writer, kingest_error *err)
     ki_piece *piece = KI_ADD(segment->pieces, segment->piece_count);
     if (!piece)
         return ki_out_of_memory(err);
-    piece->size = KI_PARQUET_MAGIC_SIZE;
+
     KI_TRY(ki_open_taking(ki_segment_piece_path(segment, segment->piece_count - 1), KI_CREATE,
                           &writer->data, err));
-    return ki_write_all(writer->data, KI_PARQUET_MAGIC, piece->size, segment->prefix, err);
+    return ki_append_to(writer->data, &piece->written, KI_PARQUET_MAGIC, KI_PARQUET_MAGIC_SIZE,
+                        segment->prefix, err);
 }
 
 kingest_status ki_segment_add_group(ki_segment_writer *writer, ki_encoded_chunk *chunks,
@@ -91,14 +92,14 @@ kingest_status ki_segment_add_group(ki_segment_writer *writer, ki_encoded_chunk 
     for (size_t i = 0; i < segment->columns; i++)
         size += chunks[i].chunk.size;
     const ki_piece *last = segment->pieces ? &segment->pieces[segment->piece_count - 1] : NULL;
-    if (!last || last->size + size / 2 > writer->part_size ||
+    if (!last || last->written.size + size / 2 > writer->part_size ||
         !ki_part_has_room(last->groups + 1, segment->columns))
         KI_TRY(start_piece(writer, err));
     ki_piece *piece = &segment->pieces[segment->piece_count - 1];
-    KI_TRY(ki_write_chunks(writer->data, chunks, segment->columns, &piece->size, segment->prefix,
+    KI_TRY(ki_write_chunks(writer->data, chunks, segment->columns, &piece->written, segment->prefix,
                            err));
     piece->groups++;
-    if (size > KI_MIB)
+    if (size > KI_MIB && !writer->passing)
         ki_start_writeback(writer->data);
     writer->scratch.size = 0;
     for (size_t i = 0; i < segment->columns; i++)
@@ -156,7 +157,7 @@ kingest_status ki_segment_files(const ki_segment *segment, kingest_strings *out,
 uint64_t ki_segment_size(const ki_segment *segment) {
     uint64_t size = 0;
     for (size_t piece = 0; piece < segment->piece_count; piece++)
-        size += segment->pieces[piece].size;
+        size += segment->pieces[piece].written.size;
     return size;
 }
 

@@ -3,6 +3,7 @@
  * file, so memory does not grow with the member. */
 #pragma once
 
+#include "base/files.h"
 #include "base/pack.h"
 #include "parquet/page.h"
 
@@ -13,7 +14,7 @@
 #define KI_SURVEY_SUFFIX ".survey"
 
 typedef struct {
-    uint64_t size;
+    ki_written written;
     size_t groups;
 } ki_piece;
 
@@ -43,6 +44,7 @@ typedef struct {
     int index;
     int rejected;
     ki_buffer scratch;
+    bool passing; /* the pieces will be redone, so with luck they never reach the disk */
 } ki_segment_writer;
 
 /* Removes what the segment held. Call ki_segment_close() whatever the result. */
@@ -70,6 +72,6 @@ kingest_status ki_segment_unpack(ki_packed *in, char *prefix, ki_segment *out, k
 /* Leaves the files, which go with the staging folder. */
 void ki_segment_free(ki_segment *segment);
 
-/* Writes the chunks one after the other from *offset, which moves on, and sets their offsets. */
-kingest_status ki_write_chunks(int fd, ki_encoded_chunk *chunks, size_t count, uint64_t *offset,
+/* Appends the chunks to the file, and sets their offsets. */
+kingest_status ki_write_chunks(int fd, ki_encoded_chunk *chunks, size_t count, ki_written *written,
                                const char *path, kingest_error *err);

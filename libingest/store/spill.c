@@ -3,15 +3,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/crc.h"
 #include "base/files.h"
 #include "parquet/hasty.h"
 #include "store/segment.h"
 
 typedef struct {
     uint64_t stored_size;
-    uint32_t crc;
-    uint32_t rows; /* of the block that it starts, or 0 */
+    uint64_t rows; /* of the block that it starts, or 0 */
 } frame_header;
 
 /* Then come the bitmap, if it needs one, the values or offsets, and the text, each padded. */
@@ -77,7 +75,7 @@ kingest_status ki_spill_pack(ki_spiller *spiller, const ki_vector *vectors, size
     if (ZSTD_isError(size))
         return ki_fail(err, KINGEST_EINTERNAL, "zstd: %s", ZSTD_getErrorName(size));
     ki_arena_commit(arena, before + size);
-    *header = (frame_header){size, ki_crc32(0, header + 1, size), block->rows ? 0 : vectors->rows};
+    *header = (frame_header){size, block->rows ? 0 : vectors->rows};
     *page = (ki_page){.bytes = {(const char *)header, sizeof *header + size}};
     ki_encoded_chunk *frames = &block->frames;
     *(frames->last_page ? &frames->last_page->next : &frames->first_page) = page;
@@ -96,41 +94,41 @@ kingest_status ki_spill_append(ki_spill *spill, ki_spill_block *block, kingest_e
     spill->size += block->size;
     spill->blocks++;
     kingest_status status =
-        ki_write_chunks(fd, &block->frames, 1, &spill->stored_size, spill->path, err);
+        ki_write_chunks(fd, &block->frames, 1, &spill->stored, spill->path, err);
     return ki_close(&fd, spill->path, err) == KINGEST_OK ? status : KINGEST_EDISK;
-}
-
-static kingest_status changed(const ki_spill *spill, kingest_error *err) {
-    return ki_fail(err, KINGEST_EDISK, "%s changed on disk after it was written", spill->path);
 }
 
 static kingest_status load_frames(ki_spiller *spiller, const ki_spill *spill, int fd,
                                   kingest_error *err) {
     ki_buffer *loaded = &spiller->loaded;
     size_t rows = 0;
-    for (uint64_t offset = 0; offset < spill->stored_size;) {
+    ki_written read = {0};
+    while (read.size < spill->stored.size) {
         frame_header header;
-        KI_TRY(ki_read_at(fd, &header, sizeof header, offset, spill->path, err));
-        if (header.stored_size > spill->stored_size)
-            return changed(spill, err);
+        KI_TRY(ki_read_at(fd, &header, sizeof header, read.size, spill->path, err));
+        ki_written_add(&read, &header, sizeof header);
+        if (header.stored_size > spill->stored.size)
+            return ki_fail_changed(err, spill->path);
         char *stored = ki_buffer_reserve(&spiller->frame, header.stored_size);
         if (!stored)
             return ki_out_of_memory(err);
-        KI_TRY(
-            ki_read_at(fd, stored, header.stored_size, offset + sizeof header, spill->path, err));
+        KI_TRY(ki_read_at(fd, stored, header.stored_size, read.size, spill->path, err));
+        ki_written_add(&read, stored, header.stored_size);
         size_t size = ZSTD_decompressDCtx(spiller->unpacker, loaded->data + loaded->size,
                                           spill->size - loaded->size, stored, header.stored_size);
-        if (ZSTD_isError(size) || ki_crc32(0, stored, header.stored_size) != header.crc)
-            return changed(spill, err);
+        if (ZSTD_isError(size))
+            return ki_fail_changed(err, spill->path);
         if (header.rows)
-            ki_buffer_append(&spiller->cursors, &(cursor){loaded->size, loaded->size, header.rows},
+            ki_buffer_append(&spiller->cursors,
+                             &(cursor){loaded->size, loaded->size, (uint32_t)header.rows},
                              sizeof(cursor));
         loaded->size += size;
         rows += header.rows;
-        offset += sizeof header + header.stored_size;
     }
     KI_TRY(ki_buffer_check(&spiller->cursors, err));
-    return rows == spill->rows && loaded->size == spill->size ? KINGEST_OK : changed(spill, err);
+    return read.crc == spill->stored.crc && rows == spill->rows && loaded->size == spill->size
+               ? KINGEST_OK
+               : ki_fail_changed(err, spill->path);
 }
 
 kingest_status ki_spill_load(ki_spiller *spiller, const ki_spill *spill, kingest_error *err) {

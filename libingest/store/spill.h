@@ -3,6 +3,7 @@
  * reads it, and only once. */
 #pragma once
 
+#include "base/files.h"
 #include "column/dictionary.h"
 #include "parquet/page.h"
 
@@ -15,7 +16,7 @@ typedef struct {
 
 typedef struct {
     char *path;
-    uint64_t stored_size;
+    ki_written stored;
     size_t rows;
     size_t size; /* once it is loaded */
     size_t blocks;

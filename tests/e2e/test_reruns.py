@@ -144,6 +144,20 @@ def test_what_was_deleted_comes_back(kingest, victim, tables):
     assert contents(kingest.folder / "data") == before
 
 
+@pytest.mark.parametrize(
+    "flags", [[], ["--part-size", "40kB"], ["--part-rows", "900"], ["--partition-by", "odd"]]
+)
+def test_parts_with_new_times_are_known_by_their_checksums(kingest, flags):
+    """Parts come about in every way: moved from staging, copied, mended and cut anew."""
+    rows = "".join(f"{n},{n % 2},{n * 7919:040x}\n" for n in range(30_000))
+    files = {f"t_{n}.csv": f"n,odd,x\n{rows}" for n in range(2)} | {"t_2.csv": "n,odd,x\n.5,1,a\n"}
+    folder = write_files(kingest, files | {"alone.csv": f"n,odd,x\n{rows}"})
+    assert remade(kingest, folder, *flags, code=0) == {"t", "alone"}
+    for part in (kingest.folder / "data").rglob("*.parquet"):
+        os.utime(part, (1, 1))
+    assert remade(kingest, folder, *flags, code=0) == set()
+
+
 def test_a_pipe_is_always_read(kingest):
     for number in (1, 2):
         kingest("ingest", "-", "-o", "data", stdin=f"a,b\n{number},x\n".encode())

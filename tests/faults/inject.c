@@ -113,7 +113,6 @@ WRAP(pthread_create, ALLOCATES, int, EAGAIN, (void *a, void *b, void *c, void *d
 WRAP(write, NEEDS_SPACE, ssize_t, -1, (int a, void *b, size_t c), real(a, b, c))
 WRAP(pwrite64, NEEDS_SPACE, ssize_t, -1, (int a, void *b, size_t c, off_t d), real(a, b, c, d))
 WRAP(writev, NEEDS_SPACE, ssize_t, -1, (int a, void *b, int c), real(a, b, c))
-WRAP(sendfile64, NEEDS_SPACE, ssize_t, -1, (int a, int b, off_t *c, size_t d), real(a, b, c, d))
 WRAP(mkdir, NEEDS_SPACE, int, -1, (text a, mode_t b), real(a, b))
 WRAP(mkdirat, NEEDS_SPACE, int, -1, (int a, text b, mode_t c), real(a, b, c))
 WRAP(link, NEEDS_SPACE, int, -1, (text a, text b), real(a, b))
