@@ -83,6 +83,11 @@ extern const cli_option cli_options[];
 #define CLI_SOURCES                                                                                \
     "SRC is a competition, owner/dataset, a URL, a file, a folder, a quoted glob, or -."
 
+/* So that one list of flags can first be tried with ls, and then given to ingest. */
+static inline bool cli_accepts(const cli_command *command, const cli_option *option) {
+    return option->commands & (command->bit == FOR_LS ? FOR_LS | FOR_INGEST : command->bit);
+}
+
 /* NULL if there is none. */
 const cli_command *cli_find_command(const char *name);
 /* The option of `command` that "-x", "--name" or "--name=value" spells, or NULL. */

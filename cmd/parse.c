@@ -76,15 +76,10 @@ static bool apply(const cli_option *option, const char *value, cli_arguments *ou
     return add_string(field, value, err);
 }
 
-/* So that one list of flags can first be tried with ls, and then given to ingest. */
-static bool accepts(const cli_command *command, const cli_option *option) {
-    return option->commands & (command->bit == FOR_LS ? FOR_LS | FOR_INGEST : command->bit);
-}
-
 static void describe_options(const cli_command *command, struct option *longs, char *shorts) {
     shorts = stpcpy(shorts, "-:");
     for (const cli_option *option = cli_options; option->name; option++) {
-        if (!accepts(command, option))
+        if (!cli_accepts(command, option))
             continue;
         bool has_value = option->takes != TAKES_NOTHING;
         *longs++ = (struct option){option->name, has_value, NULL,
@@ -100,7 +95,7 @@ static const cli_option *find_option(const cli_command *command, int code) {
     if (code >= FIRST_LONG)
         return &cli_options[code - FIRST_LONG];
     for (const cli_option *option = cli_options; option->name; option++)
-        if (option->letter == code && accepts(command, option))
+        if (option->letter == code && cli_accepts(command, option))
             return option;
     return NULL;
 }

@@ -56,7 +56,7 @@ bool cli_no_such_command(const char *word, kingest_error *err) {
 bool cli_no_such_option(const cli_command *command, const char *word, kingest_error *err) {
     search best = start_search(word);
     for (const cli_option *option = cli_options; option->name; option++)
-        if (option->commands & command->bit)
+        if (cli_accepts(command, option))
             consider(&best, option->name);
     if (best.nearest)
         return cli_usage_error(err, "%s has no option %s. Did you mean --%s?", command->name,

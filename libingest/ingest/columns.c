@@ -24,9 +24,17 @@ typedef struct {
 
 static size_t next_named(const chooser *c, ki_scoped *scoped, size_t from) {
     size_t field = scoped->glob ? ki_header_next(&c->header, scoped->glob, from) : from;
-    if (field < c->header.count)
+    if (field < c->fields)
         scoped->used = true;
     return field;
+}
+
+/* For the flags that can use the --source-column. */
+static bool names_source(const chooser *c, ki_scoped *scoped) {
+    bool named = ki_header_next(&c->header, scoped->glob, c->fields) < c->header.count;
+    if (named)
+        scoped->used = true;
+    return named;
 }
 
 #define EACH_FIELD(field, c, scoped)                                                               \
@@ -82,6 +90,7 @@ static kingest_status take_wanted(chooser *c, bool *dropped) {
             if (!dropped[field])
                 take(c, field);
         }
+        (void)names_source(c, wanted); /* which is always kept */
         c->rank += c->settings->options.table != NULL;
     }
     for (size_t field = 0; field < c->fields && !listed; field++)
@@ -100,7 +109,7 @@ static kingest_status take_keys(chooser *c) {
                 return ki_out_of_memory(c->err);
             *column = field < c->fields ? take(c, field) : KI_NO_COLUMN;
         }
-        if (next_named(c, key, 0) == c->header.count)
+        if (!names_source(c, key) && next_named(c, key, 0) == c->header.count)
             KI_TRY(note_lack(c, KI_PARTITION_KEYS, key->glob, "that makes no partitions"));
     }
     return KINGEST_OK;
@@ -315,5 +324,11 @@ kingest_status ki_columns_check_flags(const ki_settings *settings, ki_shard *con
                                       size_t count, kingest_error *err) {
     ki_scoped_flag flag;
     const char *name = first_unfound(settings, &flag);
+    const char *source = settings->options.source_column;
+    if (name && source && strcasecmp(name, source) == 0)
+        return ki_fail(
+            err, KINGEST_EUSAGE,
+            "%s cannot change the --source-column, which is text with the name that you give it",
+            ki_scoped_flag_name(flag));
     return name ? refuse(flag, name, shards, count, err) : KINGEST_OK;
 }

@@ -45,6 +45,14 @@ def test_the_columns_that_are_kept(kingest, flags, names):
     assert ingest_text(kingest, TEXT, *flags).names == names
 
 
+@pytest.mark.parametrize("flag", ["--drop=file", "--rename=file=x", "--type=file=category"])
+def test_a_flag_that_cannot_change_the_source_column_says_so(kingest, flag):
+    result = kingest(
+        "ingest", "-", "-o", "out", "--source-column=file", flag, stdin=b"a\n1\n", code=2
+    )
+    assert "cannot change the --source-column" in result.stderr
+
+
 def test_values_follow_their_columns(kingest):
     flags = ["--columns", "v_2,Name,id", "--rename", "v_2=n", "--type", "n=int8"]
     table = ingest_text(kingest, TEXT, *flags)

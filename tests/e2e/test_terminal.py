@@ -69,6 +69,7 @@ def test_the_version_names_the_libraries_and_the_kernel(kingest):
         ("frobnicate", "See kingest --help"),
         ("ingest - --partiton-by k", "Did you mean --partition-by?"),
         ("ingest - --colunms=a", "no option --colunms. Did you mean --columns?"),
+        ("ls - --colums a", "Did you mean --columns?"),
         ("ingest - --partition k", "Did you mean --partition-by?"),
         ("ingest - -z", "no option -z. See"),
         ("completion csh", "bash, zsh or fish"),
