@@ -21,18 +21,26 @@ static void *grown(cli_table *table, void *array, size_t count, size_t size) {
     return larger ? larger : array;
 }
 
-void cli_table_printf(cli_table *table, const char *format, ...) {
+/* Takes `text`, which is NULL if memory ran out. */
+static void add_cell(cli_table *table, char *text) {
     table->cells = grown(table, table->cells, table->cell_count, sizeof *table->cells);
+    table->failed |= !text;
+    if (table->failed)
+        free(text);
+    else
+        table->cells[table->cell_count++] = text;
+}
+
+void cli_table_printf(cli_table *table, const char *format, ...) {
+    char *text;
     va_list arguments;
     va_start(arguments, format);
-    if (!table->failed)
-        table->failed = vasprintf(&table->cells[table->cell_count], format, arguments) < 0;
+    add_cell(table, vasprintf(&text, format, arguments) < 0 ? NULL : text);
     va_end(arguments);
-    table->cell_count += !table->failed;
 }
 
 void cli_table_cell(cli_table *table, const char *text) {
-    cli_table_printf(table, "%s", text ? text : "");
+    add_cell(table, strdup(text ? text : ""));
 }
 
 void cli_table_column(cli_table *table, const char *title, bool figures) {

@@ -78,11 +78,12 @@ void cli_put_cell(FILE *stream, const char *text, size_t width) {
         glyph next = next_glyph(text);
         if (next.width > room)
             break;
-        (void)fputs(next.text, stream);
+        (void)fputs_unlocked(next.text, stream);
         room -= next.width;
         text += next.used;
     }
-    (void)fprintf(stream, "%.*s%*s", (int)dots, "...", (int)room, "");
+    if (dots || room)
+        (void)fprintf(stream, "%.*s%*s", (int)dots, "...", (int)room, "");
 }
 
 void cli_put(FILE *stream, const char *text) {

@@ -24,8 +24,12 @@ static const ki_slot *find_slot(const ki_slot *slots, ki_span name) {
     return slots->name ? slots : NULL;
 }
 
+/* Braces are rare, and memchr() passes the rest many times as fast as memmem(). */
 static const char *find(const char *from, const char *end, const char *mark) {
-    return memmem(from, (size_t)(end - from), mark, strlen(mark));
+    for (size_t size = strlen(mark); (from = memchr(from, *mark, (size_t)(end - from))); from++)
+        if (size <= (size_t)(end - from) && memcmp(from, mark, size) == 0)
+            return from;
+    return NULL;
 }
 
 /* Returns what follows the section, or NULL if nothing ends it. */
