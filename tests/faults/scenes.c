@@ -51,23 +51,23 @@ void write_sources(void) {
     write_source(LATER);
 }
 
-static kingest_status ingest(edition which, kingest_options options, bool *in_part,
+static kingest_status ingest(const char *source, kingest_options options, bool *in_part,
                              kingest_error *err) {
     kingest_report *report;
     options.out = OUT;
     options.threads = options.threads ? options.threads : 1;
-    kingest_status status = kingest_ingest(LIST(sources[which]), &options, &report, err);
+    kingest_status status = kingest_ingest(LIST(source), &options, &report, err);
     *in_part = report && status != KINGEST_OK;
     kingest_report_free(report);
     return status;
 }
 
 static kingest_status ingest_plainly(edition which, bool *in_part, kingest_error *err) {
-    return ingest(which, (kingest_options){.extract = LIST("*.bin")}, in_part, err);
+    return ingest(sources[which], (kingest_options){.extract = LIST("*.bin")}, in_part, err);
 }
 
 static kingest_status ingest_on_threads(edition which, bool *in_part, kingest_error *err) {
-    return ingest(which, (kingest_options){.threads = 3, .part_rows = 25}, in_part, err);
+    return ingest(sources[which], (kingest_options){.threads = 3, .part_rows = 25}, in_part, err);
 }
 
 static kingest_status ingest_shaped(edition which, bool *in_part, kingest_error *err) {
@@ -81,13 +81,30 @@ static kingest_status ingest_shaped(edition which, bool *in_part, kingest_error 
                                .fills = LIST("n=0"),
                                .compact = true,
                                .partition_by = LIST("k")};
-    return ingest(which, options, in_part, err);
+    return ingest(sources[which], options, in_part, err);
 }
 
 static kingest_status fetch(edition which, bool *in_part, kingest_error *err) {
     kingest_fetch_options options = {.out = OUT, .unzip = true, .files = LIST("*.bin", "u.csv")};
     *in_part = true;
     return kingest_fetch(sources[which], &options, err);
+}
+
+static kingest_status ingest_from_kaggle(edition which, bool *in_part, kingest_error *err) {
+    const char *source = which == LATER ? "owner/later" : "earlier";
+    return ingest(source, (kingest_options){.extract = LIST("*.bin")}, in_part, err);
+}
+
+static kingest_status search_and_fetch(edition which, bool *in_part, kingest_error *err) {
+    *in_part = true;
+    KI_TRY(kingest_auth_check(NULL, &(kingest_account){0}, err));
+    kingest_matches matches;
+    kingest_status status =
+        kingest_search(&(kingest_query){LIST("later"), .datasets = true}, &matches, err);
+    kingest_matches_free(&matches);
+    KI_TRY(status);
+    kingest_fetch_options options = {.out = OUT, .unzip = true, .files = LIST("*.bin", "u.csv")};
+    return kingest_fetch(which == LATER ? "owner/later" : "earlier", &options, err);
 }
 
 /* Makes the table to be read at the first call, which no fault strikes. */
@@ -116,11 +133,13 @@ static kingest_status read_back(edition which, bool *in_part, kingest_error *err
     return kingest_export(table, &options, false, -1, NULL, err);
 }
 
-const scene scenes[] = {{"plain", ingest_plainly},
-                        {"threads", ingest_on_threads},
-                        {"shaped", ingest_shaped},
-                        {"fetch", fetch},
-                        {"read back", read_back}};
+const scene scenes[] = {{"plain", ingest_plainly, false},
+                        {"threads", ingest_on_threads, false},
+                        {"shaped", ingest_shaped, false},
+                        {"fetch", fetch, false},
+                        {"read back", read_back, false},
+                        {"kaggle", ingest_from_kaggle, true},
+                        {"search and fetch", search_and_fetch, true}};
 
 static size_t unit_of(const char *file) {
     size_t unit = 0;

@@ -21,9 +21,10 @@ typedef struct {
     const char *name;
     /* Sets *in_part if it went on after a failure. */
     kingest_status (*run)(edition which, bool *in_part, kingest_error *err);
+    bool needs_server; /* so it runs only by name, from tests/e2e/test_remote_faults.py */
 } scene;
 
-#define SCENE_COUNT 5
+#define SCENE_COUNT 7
 extern const scene scenes[SCENE_COUNT];
 
 void write_sources(void);

@@ -129,7 +129,7 @@ static void sweep_scene(const scene *which, fault_kind kind, bool replaces, bool
 static void sweep_scenes(fault_kind kind) {
     const char *only = getenv("SCENE");
     for (size_t i = 0; i < SCENE_COUNT; i++) {
-        if (only && strcmp(only, scenes[i].name) != 0)
+        if (only ? strcmp(only, scenes[i].name) != 0 : scenes[i].needs_server)
             continue;
         sweep_scene(&scenes[i], kind, true, false);
         if (kind != FAULT_MEMORY && (every_call || i == 0)) {
