@@ -29,10 +29,12 @@ class Result:
     text_columns: int
 
 
-def side_by_side(results: Sequence[Result]) -> list[str]:
-    """Three cells: everyone's seconds, peak memory and output size."""
-    figures = [(result.seconds, result.peak_mib, result.output_mb) for result in results]
-    return [" / ".join(map(number, values)) for values in zip(*figures, strict=True)]
+def side_by_side(results: Sequence[Result | None]) -> list[str]:
+    """Three cells: everyone's seconds, peak memory and output size. None is a tool that failed."""
+    return [
+        " / ".join(number(getattr(result, figure)) if result else "-" for result in results)
+        for figure in ("seconds", "peak_mib", "output_mb")
+    ]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,11 +30,14 @@ def with_key(shape: Shape) -> Shape:
     return dataclasses.replace(shape, batches=batches)
 
 
-def by_peer(runner: Runner, tool: str, table: Input) -> Result:
+def by_peer(runner: Runner, tool: str, table: Input) -> Result | None:
     command: list[str | Path] = [sys.executable, "-m", "bench.partition_peers", tool]
     command += [table.path, runner.out / "table"]
     command += ["--line-breaks"] if table.shape.has_line_breaks else []
-    return runner.run(command, table, prints_seconds=True)
+    try:
+        return runner.run(command, table, prints_seconds=True)
+    except subprocess.CalledProcessError:  # on a wide table, peers run out of memory
+        return None
 
 
 def partitions(bench: Bench) -> None:
@@ -48,8 +52,8 @@ def partitions(bench: Bench) -> None:
         ours = runner.run([runner.binary, "ingest", table.path, "-o", runner.out, *flags], table)
         theirs = [by_peer(runner, peer, table) for peer in bench.peers]
         peaks[shape.name] = ours.peak_mib
-        if theirs:
-            speeds[shape.name] = min(peer.seconds for peer in theirs) / ours.seconds
+        if any(theirs):
+            speeds[shape.name] = min(peer.seconds for peer in theirs if peer) / ours.seconds
         report.row(shape.name, *side_by_side([ours, *theirs]), speeds.get(shape.name, "-"))
     report.at_most("Partitioning, peak MiB", MEMORY_BOUND_MIB, peaks)
     if speeds:

@@ -27,22 +27,26 @@ def report_milliseconds(runner: Runner, table: Input) -> float:
     return median(times)
 
 
+def profile_share(runner: Runner, table: Input) -> float:
+    """In percent. In turns, because a machine's speed drifts by more than the profile costs."""
+    once = dataclasses.replace(runner, repeats=1)
+    shares = []
+    for turn in range(3 * runner.repeats):
+        settings = ("on", "off") if turn % 2 else ("off", "on")
+        seconds = {setting: ingest_seconds(once, table, setting) for setting in settings}
+        shares.append(100 * (1 - seconds["off"] / seconds["on"]))
+    return median(shares)
+
+
 def profile(bench: Bench) -> None:
-    """the profile's share of an ingest from CSV, and the time of kingest report"""
+    """the profile's share of an ingest, and the time of kingest report"""
     shares, answers = {}, {}
-    titles = ["With (s)", "Without (s)", "Share (%)", "kingest report (ms)"]
-    bench.report.table("The profile, from CSV", "Shape", *titles)
-    once = dataclasses.replace(bench.runner, repeats=1)
-    for table in bench.inputs("csv"):
-        # In turns, because a machine's speed drifts by more than the profile costs.
-        turns = [
-            [ingest_seconds(once, table, setting) for setting in ("on", "off")]
-            for _ in range(3 * bench.runner.repeats)
-        ]
-        name = table.shape.name
-        shares[name] = 100 * median(1 - off / on for on, off in turns)
-        answers[name] = report_milliseconds(bench.runner, table)
-        seconds = map(median, zip(*turns, strict=True))
-        bench.report.row(name, *seconds, shares[name], answers[name])
+    titles = [f"Share from {form} (%)" for form in bench.forms]
+    bench.report.table("The profile", "Shape", *titles, "kingest report (ms)")
+    for tables in zip(*map(bench.inputs, bench.forms), strict=True):
+        name = tables[0].shape.name
+        shares |= {table.path.name: profile_share(bench.runner, table) for table in tables}
+        answers[name] = report_milliseconds(bench.runner, tables[0])
+        bench.report.row(name, *(shares[table.path.name] for table in tables), answers[name])
     bench.report.at_most("The profile, in % of an ingest", 15, shares)
     bench.report.at_most("kingest report, in ms", 50, answers)
