@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -92,5 +93,6 @@ def cached(folder: Path, shape: Shape, megabytes: int, form: str, level: int = 6
             write_zip(table, file, level)
         else:
             write_csv(table, file)
+    os.sync()  # or writing it back would be timed too
     stamp.write_text(wanted)
     return table
