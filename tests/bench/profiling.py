@@ -40,7 +40,8 @@ def profile_share(runner: Runner, table: Input) -> float:
 
 def profile(bench: Bench) -> None:
     """the profile's share of an ingest, and the time of kingest report"""
-    shares, answers = {}, {}
+    shares: dict[str, float] = {}
+    answers = {}
     titles = [f"Share from {form} (%)" for form in bench.forms]
     bench.report.table("The profile", "Shape", *titles, "kingest report (ms)")
     for tables in zip(*map(bench.inputs, bench.forms), strict=True):
