@@ -64,6 +64,8 @@ int cli_ingest(const cli_arguments *arguments) {
     cli_say_notes(arguments, report, true);
     if (summary)
         print_ending(report);
+    if (arguments->quiet && report->rows_set_aside) /* or the exit code would have no reason */
+        cli_say("warning", "bad rows were set aside in rejected/");
     if (!code)
         code = status == KINGEST_OK && report->rows_set_aside ? EXIT_ROWS_SET_ASIDE
                                                               : cli_exit_code(status);

@@ -39,6 +39,12 @@ def test_set_aside(kingest, flags, code):
     assert "rejected/data.jsonl" in table.messages
 
 
+def test_a_quiet_run_still_gives_the_reason_for_its_exit_code(kingest):
+    said = ingest_text(kingest, MIXED, "-q", code=7).messages
+    assert said.splitlines() == ["kingest: warning: bad rows were set aside in rejected/"]
+    assert not ingest_text(kingest, MIXED, "-q", "--bad-rows", "skip").messages
+
+
 def test_pad_fills_short_rows_alone(kingest):
     table = ingest_text(kingest, MIXED, "--bad-rows", "pad", code=7)
     assert table.rows == [*MIXED_ROWS[:2], (3, "short", None), *MIXED_ROWS[2:]]
