@@ -27,18 +27,32 @@ KI_INLINE const char *read_digits(const char *at, const char *end, bool fraction
     return at;
 }
 
+KI_INLINE bool comes_next(const char *at, const char *end, const char *text, size_t size) {
+    return (size_t)(end - at) >= size && memcmp(at, text, size) == 0;
+}
+
+/* The size of the thousands separator at `at`, or 0. Spreadsheets in much of Europe write a
+ * no-break space, wide or narrow. A plain space may as well be a phone number's. */
+KI_INLINE size_t separator_size(const char *at, const char *end, char group) {
+    return comes_next(at, end, &group, 1)           ? 1
+           : comes_next(at, end, "\xC2\xA0", 2)     ? 2
+           : comes_next(at, end, "\xE2\x80\xAF", 3) ? 3
+                                                    : 0;
+}
+
 /* The part before the decimal mark; NULL if it is badly grouped. */
 static const char *read_whole(const char *start, const char *end, char group, ki_number *number) {
     const char *at = read_digits(start, end, false, number);
     number->leading_zero = at - start > 1 && *start == '0';
-    number->grouped = at < end && *at == group;
+    size_t separator = separator_size(at, end, group);
+    number->grouped = separator > 0;
     if (number->grouped && (at == start || at - start > 3 || *start == '0'))
         return NULL;
-    while (at < end && *at == group) {
-        const char *next = read_digits(at + 1, end, false, number);
-        if (next - at != 4)
+    while (separator && separator_size(at, end, group) == separator) {
+        const char *digits = at + separator;
+        at = read_digits(digits, end, false, number);
+        if (at - digits != 3)
             return NULL;
-        at = next;
     }
     return at;
 }

@@ -18,7 +18,8 @@ typedef struct {
     bool infinite;
 } ki_number;
 
-/* `mark` is the decimal mark, '.' or ','; the other one may separate thousands. */
+/* `mark` is the decimal mark, '.' or ','; the other one, or a no-break space, may separate
+ * thousands. */
 bool ki_number_parse(ki_span text, char mark, ki_number *out);
 
 /* False unless the value is whole and within int64. */

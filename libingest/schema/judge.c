@@ -107,8 +107,9 @@ static bool may_be_number(ki_span cell) {
     size_t at = cell.data[0] == '-' || cell.data[0] == '+';
     while (at < cell.size && ki_is_digit(cell.data[at]))
         at++;
-    int next = at < cell.size ? cell.data[at] : '.';
-    return next == '.' || next == ',' || (next | 0x20) == 'e' || (next | 0x20) == 'i';
+    int next = at < cell.size ? (uint8_t)cell.data[at] : '.';
+    return next == '.' || next == ',' || (next | 0x20) == 'e' || (next | 0x20) == 'i' ||
+           (at && next > 0x7F); /* a no-break space, perhaps */
 }
 
 static ki_facts judge_number(ki_span cell, const ki_rules *rules, const ki_reading *reading,

@@ -21,6 +21,7 @@ WIDENED = {
     "integer to decimal": (["7", "", "-16777217"], "0.5", "float64", [7.0, None, -16777217.0, 0.5]),
     "codes to decimal": (["12E3", "4"], "1.5", "float64", [12000.0, 4.0, 1.5]),
     "grouped digits": (["1,250"], "1,088.73", "float64", [1250.0, 1088.73]),
+    "spaced digits": (["1\xa0250", "7"], "1\xa0299,99", "float64", [1250.0, 7.0, 1299.99]),
     "decimal comma": (["1,250"], "1.299,99", "float64", [1.25, 1299.99]),
     "day first": (["03/04/2020"], "25/12/2020", "date", [date(2020, 4, 3), date(2020, 12, 25)]),
     "month first": (["03/04/2020"], "12/25/2020", "date", [date(2020, 3, 4), date(2020, 12, 25)]),
@@ -42,6 +43,7 @@ PRINTED_BACK = {
 READ_AGAIN = {
     "decimals": (["1.50", "7", "1e-05", " .5", ""], "too low"),
     "padded integers": ([" 7", "8 "], "word"),
+    "spaced integers": (["1\xa0250", "7"], "many"),
     "integers and NA": (["7", "NA", "?"], "word"),
     "NA alone": (["NA", "null"], "word"),
     "negative zero": (["-0", "1"], "word"),
