@@ -64,7 +64,7 @@ static kingest_status note_rows(const ki_table *table, bool stored, kingest_stri
     if (rows->null_like_tested)
         KI_TRY(ki_strings_add(notes, err,
                               "--where met NA, None or the like, which \"is null\" does not match; "
-                              "--null NA makes it null"));
+                              "name the word, as in --null NA, to make it null"));
     if (!rows->kept && rows->filtered > rows->repeats)
         KI_TRY(ki_strings_add(notes, err, "--where or --sample filtered every row"));
     if (rows->limited)
@@ -180,7 +180,7 @@ static kingest_status note_columns(const ki_table *table, kingest_strings *notes
                                    kingest_error *err) {
     static const char *const words[REMARK_COUNT][2] = {
         [NULL_LIKE] = {"NA, None or the like stays text in ",
-                       "; --null NA, or --null COLUMN=NA, makes it null"},
+                       "; name the word, as in --null NA or --null COLUMN=NA, to make it null"},
         [PADDED] = {"text keeps the spaces around it in ", "; --trim drops them"},
         [DAY_FIRST] = {"the values show that the day comes first in ",
                        "; --date-format overrides that"},
