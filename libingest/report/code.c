@@ -43,7 +43,7 @@ static const struct {
 
 static size_t control_at(const char *text) {
     const unsigned char *c = (const unsigned char *)text;
-    return c[0] == 0xC2 && c[1] < 0xA0
+    return c[0] == 0xC2 && (c[1] & 0xE0) == 0x80
                ? 2
                : (c[0] < ' ' && c[0] != '\n' && c[0] != '\t') || c[0] == 0x7F;
 }

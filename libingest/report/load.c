@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "report/json.h"
 #include "report/model.h"
 #include "report/stored.h"
@@ -145,8 +146,9 @@ static kingest_status load(loader *l, const char *folder) {
     cJSON *rest;
     kingest_status status = ki_stored_read(l->path, &text, load_piece, l, &rest, l->err);
     if (status == KINGEST_OK)
-        status = l->table ? ki_fail_foreign(l->err, l->path)
-                          : load_record(l, &ki_record_of_report, rest, (char *)l->report);
+        status = l->table || ki_utf8_valid_length(text.data, text.size) < text.size
+                     ? ki_fail_foreign(l->err, l->path)
+                     : load_record(l, &ki_record_of_report, rest, (char *)l->report);
     cJSON_Delete(rest);
     ki_buffer_free(&text);
     return status;

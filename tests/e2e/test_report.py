@@ -132,19 +132,27 @@ def test_the_command_shows_all_tables_or_one(kingest):
         ("report.json", '"int64"', '"int65"', "damaged"),
         ("report.json", '"min": 0', '"min": "<b>"', "damaged"),
         ("report.json", '"name": "id",', '"name": "id"', "damaged"),
+        ("report.json", '"name": "id",', '"name": "id\udcc2",', "damaged"),
         ("report.html", "<!-- Written by kingest", "<!-- Mine", "not one that kingest wrote"),
     ],
 )
 def test_a_document_that_is_not_understood_is_left_alone(kingest, name, old, new, words):
     ingest(kingest, {"train.csv": TRAIN})
     path = kingest.folder / "out" / name
-    path.write_text(text := path.read_text().replace(old, new))
+    path.write_bytes(text := path.read_text().replace(old, new).encode(errors="surrogateescape"))
     folder = write_files(kingest, {"test.csv": TEST})
     commands = [["ingest", folder, "-o", "out", "--force"], ["report", "out"]]
     for command in commands[: 1 + (name == "report.json")]:
         message = kingest(*command, code=2).stderr
         assert name in message and words in message
-    assert path.read_text() == text
+    assert path.read_bytes() == text
+
+
+def test_a_report_loads_after_names_and_flags_that_are_not_utf8(kingest):
+    (kingest.folder / "caf\udce9.csv").write_text("n\n1\n")
+    for _ in range(2):
+        kingest("ingest", "caf\udce9.csv", "-o", "out", "--null", "\udcc2", "-q")
+    assert json.loads(kingest("report", "out", "--json").stdout)["tables"][0]["rows_written"] == 1
 
 
 def test_the_manual_names_every_field():
