@@ -17,6 +17,11 @@ static inline bool ki_span_equal(ki_span a, ki_span b) {
     return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
+static inline bool ki_span_starts_with(ki_span text, const char *prefix) {
+    size_t size = strlen(prefix);
+    return text.size >= size && memcmp(text.data, prefix, size) == 0;
+}
+
 static inline bool ki_is_digit(char c) {
     return (unsigned char)(c - '0') < 10;
 }
@@ -39,7 +44,7 @@ static inline ki_span ki_span_trim(ki_span text) {
 }
 
 static inline ki_span ki_without_bom(ki_span text) {
-    bool marked = text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0;
+    bool marked = ki_span_starts_with(text, "\xEF\xBB\xBF");
     return marked ? (ki_span){text.data + 3, text.size - 3} : text;
 }
 

@@ -27,17 +27,14 @@ KI_INLINE const char *read_digits(const char *at, const char *end, bool fraction
     return at;
 }
 
-KI_INLINE bool comes_next(const char *at, const char *end, const char *text, size_t size) {
-    return (size_t)(end - at) >= size && memcmp(at, text, size) == 0;
-}
-
 /* The size of the thousands separator at `at`, or 0. Spreadsheets in much of Europe write a
  * no-break space, wide or narrow. A plain space may as well be a phone number's. */
 KI_INLINE size_t separator_size(const char *at, const char *end, char group) {
-    return comes_next(at, end, &group, 1)           ? 1
-           : comes_next(at, end, "\xC2\xA0", 2)     ? 2
-           : comes_next(at, end, "\xE2\x80\xAF", 3) ? 3
-                                                    : 0;
+    ki_span rest = {at, (size_t)(end - at)};
+    return at < end && *at == group                    ? 1
+           : ki_span_starts_with(rest, "\xC2\xA0")     ? 2
+           : ki_span_starts_with(rest, "\xE2\x80\xAF") ? 3
+                                                       : 0;
 }
 
 /* The part before the decimal mark; NULL if it is badly grouped. */

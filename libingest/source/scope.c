@@ -11,7 +11,7 @@ kingest_status ki_scope_label(ki_scope *scope, ki_span name, uint64_t duplicate,
     ki_buffer_byte(label, '/');
     if (duplicate)
         ki_buffer_printf(label, "duplicate-%" PRIu64 "/", duplicate);
-    while (name.size >= 2 && memcmp(name.data, "./", 2) == 0)
+    while (ki_span_starts_with(name, "./"))
         name = (ki_span){name.data + 2, name.size - 2};
     size_t start = label->size;
     KI_TRY(ki_append_name(label, name, err));
