@@ -1,6 +1,5 @@
 """The benchmark of the profile and of `kingest report`."""
 
-import dataclasses
 import shutil
 import subprocess
 import time
@@ -12,12 +11,12 @@ from bench.modes import Bench
 
 
 def ingest_seconds(runner: Runner, table: Input, setting: str) -> float:
-    command = ["env", f"KINGEST_PROFILE={setting}", str(runner.binary), "ingest", "-q"]
-    return runner.run([*command, table.path, "-o", runner.out], table).seconds
+    command = ["env", f"KINGEST_PROFILE={setting}", *runner.ingest_command(table.path)]
+    return runner.once(command, table, prints_seconds=False).seconds
 
 
 def report_milliseconds(runner: Runner, table: Input) -> float:
-    subprocess.run([runner.binary, "ingest", "-q", table.path, "-o", runner.out], check=True)
+    subprocess.run(runner.ingest_command(table.path), check=True)
     times = []
     for _ in range(runner.repeats):
         start = time.perf_counter()
@@ -29,11 +28,10 @@ def report_milliseconds(runner: Runner, table: Input) -> float:
 
 def profile_share(runner: Runner, table: Input) -> float:
     """In percent. In turns, because a machine's speed drifts by more than the profile costs."""
-    once = dataclasses.replace(runner, repeats=1)
     shares = []
     for turn in range(3 * runner.repeats):
         settings = ("on", "off") if turn % 2 else ("off", "on")
-        seconds = {setting: ingest_seconds(once, table, setting) for setting in settings}
+        seconds = {setting: ingest_seconds(runner, table, setting) for setting in settings}
         shares.append(100 * (1 - seconds["off"] / seconds["on"]))
     return median(shares)
 
